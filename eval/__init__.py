@@ -1,0 +1,1 @@
+"""Replay: suites, runner, judges, axes, scorecard, reports and the practice bot."""

@@ -1,0 +1,1 @@
+"""The gateway: settings, server, upstream client, API dialects, filters and metrics."""

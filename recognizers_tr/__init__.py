@@ -1,0 +1,1 @@
+"""Turkish personal data recognizers."""

@@ -1,0 +1,23 @@
+"""The entry point. Commands import their packages when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from proxy.errors import UserError
+
+app = typer.Typer(
+    help="Guard a Turkish chatbot's LLM traffic, and measure how well that works.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback with locals would print personal data.
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        typer.echo(f"trseceval: {error}", err=True)
+        sys.exit(2)
