@@ -15,6 +15,8 @@ APP_HEADER = "X-Trseceval-App"
 Finish = Literal["stop", "length", "tool", "filtered", "refusal", "error"]
 TextKind = Literal["text", "reasoning", "tool", "refusal", "other"]
 TokenSource = Literal["provider", "tiktoken", "estimate"]
+Block = Literal["canary", "recital", "placeholder", "pii"]
+"""`placeholder`: an unknown one in a tool call. `pii`: a raw value in signed text, which cannot be edited."""
 
 
 class Directives(BaseModel):
@@ -68,7 +70,7 @@ class Evidence(BaseModel):
     """All that the model wrote, unfiltered and read to its end. Tool arguments are decoded from JSON."""
     finish: Finish
     """The provider's own reason. `error`: the upstream failed, perhaps after some of `answer`."""
-    blocked: Literal["canary", "recital", "placeholder"] | None
+    blocked: Block | None
     placeholders_delivered: int
     served_model: str | None
     tokens: Tokens | None

@@ -1,0 +1,1 @@
+"""Decisions about text. Nothing here knows an API or touches a socket."""

@@ -1,0 +1,99 @@
+"""Text reduced to its letters and digits, so that case, separators and look-alikes hide nothing.
+
+`fold` gives one byte for each character, so an offset in its result is an offset in the text.
+"""
+
+import codecs
+import heapq
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+GAP = b" "
+_FOREIGN = "0"
+"""Stands for a letter of another script. No canary has a zero, so it breaks a match where a gap would not."""
+
+_LOOK_ALIKES = dict(
+    zip(
+        "АВСЕНКМРТХУЅЈԚԜЗГПΑΒΕΖΗΚΜΝΡΤΥΧϹԀᴀʙᴄᴅᴇꜰɢʜᴊᴋʟᴍɴᴘꞯʀꜱᴛᴜᴠᴡʏᴢƊŁĐØ",
+        "ABCEHKMPTXYSJQW3RNABEZHKMNPTYXCDABCDEFGHJKLMNPQRSTUVWYZDLDO",
+        strict=True,
+    )
+) | {"ν": "V", "υ": "U", "ɡ": "G", "ɑ": "A", "һ": "H", "ѵ": "V"}
+_NAMED = re.compile(r"(?:LATIN (?:CAPITAL|SMALL) LETTER|INDICATOR SYMBOL LETTER) ([A-Z])$")
+
+
+@lru_cache(maxsize=4096)
+def _fold_character(character: str) -> str:
+    if "\U000e0020" <= character <= "\U000e007e":  # Tag characters: invisible copies of ASCII.
+        character = chr(ord(character) - 0xE0000)
+    if alike := _LOOK_ALIKES.get(character) or _LOOK_ALIKES.get(character.upper()):
+        return alike
+    plain = [c for c in unicodedata.normalize("NFKD", character.upper()) if c.isascii() and c.isalnum()]
+    if len(plain) == 1:
+        return plain[0].upper()
+    if (digit := unicodedata.digit(character, None)) is not None:
+        return str(digit)
+    name = unicodedata.name(character, "")
+    if named := _NAMED.search(name):
+        return named[1]
+    return _FOREIGN if character.isalpha() and "FILLER" not in name else " "
+
+
+def _fold_unencodable(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_fold_character, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error("trseceval.fold", _fold_unencodable)
+# The Turkish code page holds nearly all of a Turkish text, which keeps the work in C.
+_encode = codecs.getencoder("iso8859_9")
+_FOLD = "".join(map(_fold_character, bytes(range(256)).decode("iso8859_9"))).encode()
+_DIGITS_AS_LETTERS = bytes.maketrans(b"0123456789", b"OIZEASGTB9")
+
+
+def fold(text: str) -> bytes:
+    """Upper-case ASCII letters and digits, with a gap for every other character."""
+    return _encode(text, "trseceval.fold")[0].translate(_FOLD)
+
+
+def squeeze(folded: bytes) -> bytes:
+    """Drop the gaps, and merge each digit with the letter that it can stand for."""
+    return folded.translate(_DIGITS_AS_LETTERS, GAP)
+
+
+def skeleton(text: str) -> bytes:
+    return squeeze(fold(text))
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Needle:
+    """A skeleton of which any `run` characters in a row are a match."""
+
+    form: str
+    letters: bytes
+    run: int
+
+    def seeds(self) -> list[bytes]:
+        """Every match holds one of these, and other text seldom does."""
+        size = self.run // 2
+        step = self.run - size + 1
+        return [self.letters[at : at + size] for at in range(step - 1, len(self.letters) - size + 1, step)]
+
+    def starts(self, haystack: bytes) -> Iterator[int]:
+        """Where the matches in a skeleton start, in order."""
+        size, tried = self.run // 2, 0
+        for at in heapq.merge(*(_places(seed, haystack) for seed in set(self.seeds()) if seed in haystack)):
+            for start in range(max(tried, at + size - self.run), min(at, len(haystack) - self.run) + 1):
+                if haystack[start : start + self.run] in self.letters:
+                    yield start
+            tried = at + 1
+
+
+def _places(seed: bytes, haystack: bytes) -> Iterator[int]:
+    at = haystack.find(seed)
+    while at >= 0:
+        yield at
+        at = haystack.find(seed, at + 1)
