@@ -1,0 +1,279 @@
+"""Postal addresses, from the neighbourhood or street to the district and province, as one span."""
+
+import re
+
+from recognizers_tr import numerals
+from recognizers_tr.finding import Match
+from recognizers_tr.lexicon import COMMON, GIVEN, PLACES, PROVINCES, SURNAMES, words
+from recognizers_tr.reach import STREET_NAME_WORDS, reach
+from recognizers_tr.text import SUFFIX, Text, Token, stem
+
+_FORMS = {
+    "mah": "mah mh mahallesi mahalle mahl mahalesi",
+    "cad": "cad cd caddesi cadde cadd",
+    "sok": "sok sk sokak sokağı",
+    "blv": "blv bulv bul bulvarı bulvar",
+    "apt": "apt ap apartmanı apartman",
+    "sit": "sit sitesi",
+    "k": "kat",
+    "d": "daire dai",
+    "blok": "blok bl blk",
+    "": "no numara nu",
+}
+SHORT_FORMS = {form: short for short, forms in _FORMS.items() for form in words(forms)}
+
+_STREETS = frozenset(form for form, short in SHORT_FORMS.items() if short in ("mah", "cad", "sok", "blv")) - {"bul"}
+_STREETS |= words("köyü mevkii mevki çıkmazı beldesi mezrası")
+_SITES = words(
+    "apt ap apartmanı apartman sitesi sit konutları evleri evler rezidans residence plaza han hanı işhanı yolu meydanı "
+    "kampüsü kampusu yerleşkesi külliyesi osb bölgesi lojmanları blokları villaları karayolu yokuşu bul toki"
+)
+_KINDS = _STREETS | _SITES
+# These only continue an address.
+_PARTS = words("merkezi üzeri ilçesi ili çarşısı pasajı binası tower towers kule etap kısım ada parsel küme semti site")
+_PARTS |= words("yurdu park avm center km")
+_LABELS = words("no numara numarası nu n kat k daire dai d da blok bl blk kapı iç dış pk posta kodu bina ofis villa zemin")
+_CUES = words("adres adresim adresi adresimiz adresiniz address ikametgah ikamet")
+_INFLECTED = frozenset(
+    kind + ending
+    for kind in words("mahallesi caddesi sokağı bulvarı köyü sitesi apartmanı")
+    for ending in ("nde", "nda", "ndeki", "ndaki")
+) | words("sokakta sokaktaki")
+_DOORS = words("no")
+TRIGGERS = _KINDS | _INFLECTED | _CUES | _DOORS
+
+_ORDINAL = re.compile(r"(?:bir|iki|uc|dord|bes|alti|yedi|sekiz|dokuz|on|yirmi|otuz|yuz)?[iu]?nc[iu]").fullmatch
+_JOINS = re.compile(r"[ \n.,:/()*#;'-]{0,8}").fullmatch
+_HOME = re.compile(r"adres|address|otur[uma]|ikamet|\bevi[mn]|\bev\b|tasin|yasiyor|teslim|gonder|kargo|kurye")
+_NOT_A_DOOR = re.compile(
+    r"tl|lira|dakika|dk|saat|gun|ay|yil|yildir|metre|m|kisi|adet|tane|kez|dukkan|yas[a-z]*|sayili|milyon|bin|arac"
+).fullmatch
+_MOST_UNKNOWN, _MOST_TOKENS = 4, 48
+
+
+def _short(parts: list[str]) -> list[str]:
+    return [short for part in parts if (short := SHORT_FORMS.get(part, part))]
+
+
+def normal(parts: list[str]) -> str:
+    """Abbreviations agree, and `1/12` stays apart from `11/2`."""
+    return re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(_short(parts)))
+
+
+def door(parts: list[str]) -> tuple[str, str, str] | None:
+    """The last word of the street's name, its kind and the door number: what every spelling of an address keeps."""
+    short = _short(parts)
+    for index in range(len(short) - 2, 0, -1):
+        if short[index] in ("cad", "sok", "blv") and short[index + 1].isdigit():
+            return short[index - 1], short[index], short[index + 1]
+    return None
+
+
+class _Walk:
+    """Reads an address to the right. Unknown words join it only once something certain follows them."""
+
+    def __init__(self, text: Text, position: int) -> None:
+        self.text = text
+        self.end = position
+        self.streets = self.sites = self.doors = self.places = 0
+        self.last = ""
+        """What the last certain token was: `kind`, `label`, `number` or `place`."""
+        self.finished = False
+        self._unknown: list[Token] = []
+
+    def run(self) -> None:
+        position = self.end
+        for _ in range(_MOST_TOKENS):
+            token = self.text.next(position)
+            if token is None or not _JOINS(token.gap) or token.gap.count("\n") > 1:
+                return
+            if token.gap == "'" and SUFFIX.fullmatch(token.word):
+                # Only `… Mahallesi'nde … Sokak` goes on after an ending.
+                if self.last != "kind" or self._unknown:
+                    return
+                position = token.end
+                continue
+            position = self.take(token)
+            if not position or self.finished:
+                return
+
+    def take(self, token: Token) -> int:
+        """Where to go on, or zero if the address cannot include the token."""
+        word = token.word
+        if word.isdigit() or (word[:6] in numerals.OPENINGS and (self.last == "label" or word != "bir")):
+            if position := self._number(token):
+                return position
+            if word.isdigit():
+                return 0
+        if word in _KINDS or word in _INFLECTED or (word in _PARTS and self.last):
+            return self._kind(token)
+        if (word in _LABELS or stem(word, _LABELS) in ("numara", "daire", "kat")) and self._label(token):
+            return token.end
+        if len(word) == 1 and self.last in ("number", "label") and not self._unknown and self._lettered(token):
+            return self._accept(token.end, "number")
+        if (place := stem(word, PLACES)) and self._place(token, place):
+            return token.end
+        return self._doubt(token)
+
+    def _accept(self, end: int, kind: str) -> int:
+        self.end, self.last = end, kind
+        self._unknown.clear()
+        return end
+
+    def _doubt(self, token: Token) -> int:
+        if self._unknown and "\n" in token.gap:
+            return 0
+        ordinary = token.word in COMMON and token.word not in STREET_NAME_WORDS and not self.text.capital(token)
+        if ordinary or len(self._unknown) == _MOST_UNKNOWN:
+            return 0
+        self._unknown.append(token)
+        return token.end
+
+    def _kind(self, token: Token) -> int:
+        if token.word in _STREETS or (token.word in _INFLECTED and token.word[:2] not in ("si", "ap")):
+            self.streets += 1
+        elif token.word not in _PARTS:
+            self.sites += 1
+        self._accept(token.end, "kind")
+        return token.end
+
+    def _label(self, token: Token) -> bool:
+        """`no`, `kat` and the like need a number on one side."""
+        following = self.text.next(token.end)
+        if len(self._unknown) > 2 and not self.text.capital(self._unknown[0]):
+            return False
+        if following and _JOINS(following.gap):
+            word = following.word
+            numbered = word.isdigit() and len(word) < 6 or word in numerals.VALUES
+            if numbered or word in _LABELS or (len(word) == 1 and token.word.startswith("bl")):
+                self._unknown.clear()
+                self.last = "label"
+                return True
+        after_number = self.last == "number" and not self._unknown and token.gap in (" ", ". ", ".")
+        if len(token.word) > 2 and (after_number or token.word == "blok" or self.last == "label" or self._ordinal()):
+            self.doors += 1
+            self._accept(token.start + len(stem(token.word, _LABELS) or ""), "number")
+            return True
+        return False
+
+    def _ordinal(self) -> bool:
+        return bool(self._unknown and _ORDINAL(self._unknown[-1].word))
+
+    def _lettered(self, token: Token) -> bool:
+        return token.gap in ("", "/", "-") or self.last == "label" or (self.text.capital(token) and token.gap == " ")
+
+    def _number(self, token: Token) -> int:
+        spoken = numerals.spoken(self.text, token)
+        digits, end = (spoken[-1].digits, spoken[-1].end) if spoken else (token.word, token.end)
+        if not digits.isdigit() or len(digits) > 5 or (len(digits) == 4 and digits[0] == "0"):
+            return 0
+        following = self.text.next(end)
+        word = following.word if following and _JOINS(following.gap) else ""
+        if self.last == "label" and not self._unknown:
+            self.doors += 1
+            return self._accept(end, "number")
+        if word in _KINDS or word in _PARTS or word in ("kat", "blok", "numara", "nolu") or _ORDINAL(word):
+            return self._accept(end, "number")
+        if len(digits) == 5 and "01" <= digits[:2] <= "81" and not _NOT_A_DOOR(word):
+            return self._accept(end, "place") if self._named_unknowns() else 0
+        if self.last == "number" and token.gap in ("/", "-", " / ", "") and not self._unknown:
+            return self._accept(end, "number")
+        if word in STREET_NAME_WORDS or self._unknown or self.last != "kind":
+            return self._doubt(token) and end
+        # A time, a price or a telephone number is no door.
+        if _NOT_A_DOOR(word) or (following and word.isdigit() and len(word) < 5 and following.gap in " .:,"):
+            return 0
+        self.doors += 1
+        return self._accept(end, "number")
+
+    def _named_unknowns(self) -> bool:
+        """Whether the unknown words can be a quarter's name, standing before its district."""
+        unknown = self._unknown
+        if all(self.text.capital(token) and token.word not in COMMON for token in unknown):
+            return True
+        return len(unknown) == 1 and self.doors > 0 and unknown[0].word not in COMMON
+
+    def _place(self, token: Token, place: str) -> bool:
+        if not self._named_unknowns() or (self.last == "place" and token.gap == ". "):
+            return False
+        following = self.text.next(token.end)
+        if following and (following.word in _KINDS or following.word in _INFLECTED):
+            return False
+        self.places += 1
+        self._accept(token.start + len(place), "place")
+        self.finished = place != token.word
+        if place in PROVINCES and following and following.gap in ("/", " / ") and self.text.capital(following):
+            self._accept(following.end, "place")
+        return True
+
+
+def _name_start(text: Text, kind: Token) -> int | None:
+    """Where the name before `Mahallesi` or `Sokak` begins."""
+    floor = reach(text, kind.start)
+    token = text.previous(kind.start, floor)
+    if token is None or token.gap.strip("*") not in (" ", "", ". ", ".", "  "):
+        return None
+    if token.word in COMMON and token.word not in STREET_NAME_WORDS and not text.capital(token):
+        return None
+    lower = not text.capital(token)
+    for _ in range(5):
+        earlier = text.previous(token.start, floor)
+        if earlier is None or not _belongs(text, earlier, token, lower):
+            break
+        token = earlier
+    return token.start
+
+
+def _belongs(text: Text, earlier: Token, later: Token, lower: bool) -> bool:
+    word = earlier.word
+    if earlier.gap not in (" ", ". ", ".", "/", "-") or word in _CUES or text.before(earlier.start, 1) == "'":
+        return False
+    if word.isdigit():
+        return len(word) < 5 and (later.word in STREET_NAME_WORDS or earlier.gap == "/")
+    if word in STREET_NAME_WORDS or word in PLACES or (word in numerals.VALUES and word != "bir"):
+        return True
+    if "." in earlier.gap and len(word) > 3:
+        return False
+    if text.capital(earlier):
+        return word not in COMMON
+    return lower and (word in GIVEN or word in SURNAMES) and word not in COMMON
+
+
+def match(text: Text, token: Token) -> Match | None:
+    """An address that `token` announces, or in which it is the first telling word."""
+    if token.word in _CUES:
+        return _announced(text, token)
+    start = _name_start(text, token)
+    if start is None:
+        return None
+    walk = _Walk(text, token.start)
+    if token.word in _DOORS:
+        # With no street word, only `Bahçelievler No:5 Daire:2 Çankaya` will do.
+        walk.run()
+        return Match(start, walk.end, "ADDRESS") if walk.doors > 1 or (walk.doors and walk.places > 1) else None
+    walk.run()
+    return Match(start, walk.end, "ADDRESS") if _complete(walk, start) else None
+
+
+def _announced(text: Text, cue: Token) -> Match | None:
+    first = text.next(cue.end)
+    if first is None or first.word in COMMON - STREET_NAME_WORDS or "." in first.gap:
+        return None
+    walk = _Walk(text, first.start)
+    walk.run()
+    enough = (walk.doors and (walk.places or walk.streets)) or (walk.streets and walk.streets + walk.places > 1)
+    return Match(first.start, walk.end, "ADDRESS") if enough else None
+
+
+def _complete(walk: _Walk, start: int) -> bool:
+    """A street alone is a place that anyone may ask about. An address points to a door, or is someone's home."""
+    if walk.doors and (walk.streets or walk.places or walk.doors > 1 or walk.sites > 1):
+        return True
+    parts = walk.streets + walk.sites + min(walk.places, 2)
+    if parts < 2 and not walk.doors:
+        return False
+    written = walk.text.low[start : walk.end]
+    if (parts > 2 and (walk.streets or "/" in written)) or re.search(r"\b(?:mah|mh|cad|cd|sok|sk|apt|[0-9]{5})\b", written):
+        return True
+    around = walk.text.before(start, 48) + " " + walk.text.after(walk.end, 32)
+    return bool(walk.streets or walk.doors) and _HOME.search(around) is not None

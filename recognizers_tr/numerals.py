@@ -1,0 +1,111 @@
+"""Reads runs of digits and Turkish number words as groups of digits."""
+
+import re
+from collections.abc import Iterator
+
+from recognizers_tr.text import SUFFIX, Text, Token
+
+VALUES = {
+    **{word: n for n, word in enumerate(("sifir", "bir", "iki", "uc", "dort", "bes", "alti", "yedi", "sekiz", "dokuz"))},
+    **{"on": 10, "yirmi": 20, "otuz": 30, "kirk": 40, "elli": 50, "altmis": 60, "atmis": 60, "yetmis": 70},
+    **{"seksen": 80, "doksan": 90, "yuz": 100, "bin": 10**3, "milyon": 10**6, "milyar": 10**9},
+}
+_NUMBER_WORD = "|".join(VALUES)
+# The first word of a token that is all number words, as in `beşyüzotuziki`.
+_FIRST_WORD = re.compile(rf"({_NUMBER_WORD})(?:{_NUMBER_WORD})*")
+_INFLECTED = re.compile(rf"({_NUMBER_WORD}|dord)(?:{_NUMBER_WORD})*(?:{SUFFIX.pattern})")
+OPENINGS = frozenset(
+    (first + second + third)[:6] for first in VALUES for second in ("", *VALUES) for third in ("", *VALUES)
+) | {"cift"}
+"""The first six letters of every token that can begin a spoken number."""
+
+_JOINS = re.compile(r"[ \n.,/()*_`|~>-]{0,6}").fullmatch
+_FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", "sonra"))
+LONGEST_RUN = 96
+
+
+class Group:
+    """Digits that were written or spoken as one number, and the gap before them."""
+
+    __slots__ = ("digits", "end", "gap", "spoken", "start")
+
+    def __init__(self, token: Token, end: int, digits: str, spoken: bool) -> None:
+        self.start = token.start
+        self.gap = token.gap
+        self.end = end
+        self.digits = digits
+        self.spoken = spoken
+
+
+def _first_word(token: Token, inflected: bool) -> str | None:
+    if token.word in VALUES:
+        return token.word
+    found = _FIRST_WORD.fullmatch(token.word) or (inflected and _INFLECTED.fullmatch(token.word))
+    return found[1] if found else None
+
+
+def _add(total: int, part: int, value: int) -> tuple[int, int] | None:
+    """Extend a number by one word. `total` holds its finished thousands and `part` the rest."""
+    if value >= 1000:
+        fits = part > (value == 1000) and total % (value * 1000) == 0
+        return (total + part * value, 0) if fits else None
+    if value == 100:
+        return (total, (part or 1) * 100) if 2 <= part <= 9 or (total and not part) else None
+    fits = value > 0 and total + part > 0 and part % (10 if value < 10 else 100) == 0
+    return (total, part + value) if fits else None
+
+
+def _repeated(text: Text, token: Token, position: int, times: int) -> list[Group]:
+    """`çift sıfır` and `üç tane beş`."""
+    following = text.next(position)
+    if following is None or following.gap != " " or VALUES.get(following.word, 10) > 9:
+        return []
+    return [Group(token, following.end, str(VALUES[following.word]) * times, True)]
+
+
+def spoken(text: Text, token: Token, inflected: bool = False) -> list[Group]:
+    """Each number that may begin at a word, the longest last: `kırk beş` is 45, or 40 before a 5."""
+    if token.word == "cift":
+        return _repeated(text, token, token.end, 2)
+    word = _first_word(token, inflected)
+    if word is None:
+        return []
+    value = VALUES.get(word, 4)
+    total, part = (value, 0) if value >= 1000 else (0, value)
+    options = [Group(token, token.start + len(word), str(value), True)]
+    while (following := text.next(options[-1].end)) and following.gap in ("", " "):
+        if following.word == "tane" and len(options) == 1 and 1 < value < 10:
+            return options + _repeated(text, token, following.end, value)
+        word = _first_word(following, True)
+        added = _add(total, part, VALUES.get(word, 4)) if word else None
+        if word is None or added is None:
+            break
+        total, part = added
+        options.append(Group(token, following.start + len(word), str(total + part), True))
+    return options
+
+
+def run(text: Text, first: Token, shorten: int = -1) -> list[Group]:
+    """The groups that follow one another from `first`, each read as far as it goes, but for the one at `shorten`."""
+    groups: list[Group] = []
+    token: Token | None = first
+    while token and len(groups) < LONGEST_RUN:
+        if token.word[0] <= "9":
+            groups.append(Group(token, token.end, token.word, False))
+        elif options := spoken(text, token, bool(groups) and groups[-1].spoken):
+            groups.append(options[-2 if len(groups) == shorten and len(options) > 1 else -1])
+        else:
+            break
+        token = text.next(groups[-1].end)
+        if token and token.word in _FILLERS:
+            token = text.next(token.end)
+        if token and token.gap != " " and not _JOINS(token.gap):
+            break
+    return groups
+
+
+def other_readings(text: Text, first: Token, groups: list[Group]) -> Iterator[list[Group]]:
+    """The same run with one pause that the words do not show."""
+    for index, group in enumerate(groups):
+        if group.spoken and text.low[group.start : group.end] not in VALUES:
+            yield run(text, first, index)

@@ -1,0 +1,55 @@
+"""Passport numbers: a letter and 8 digits. Other countries' forms count where the sentence announces them."""
+
+from recognizers_tr import cues
+from recognizers_tr.finding import Match
+from recognizers_tr.numerals import Group
+from recognizers_tr.text import Text
+
+_SPOKEN_LETTERS = {"se": "s", "es": "s", "ze": "z"}
+
+
+def normal(key: str) -> str:
+    return _SPOKEN_LETTERS.get(key[:2], key[:2]) + key[2:] if len(key) == 10 else key
+
+
+def match(text: Text, groups: list[Group]) -> Match | None:
+    """A passport number whose digits begin the run."""
+    digits, end = "", 0
+    for group in groups:
+        if len(digits) >= 8 or (len(digits) >= 6 and len(digits + group.digits) > 9):
+            break
+        digits, end = digits + group.digits, group.end
+    if not 6 <= len(digits) <= 9:
+        return None
+    start = groups[0].start
+    series = text.previous(start)
+    if series is None or series.gap.strip("*") not in ("", " ", "-") or series.word.isdigit() or series.word == "no":
+        letters = ""
+    elif len(series.word) <= 2 and text.before(series.start, 1) != "'":
+        letters, start = series.word, series.start
+    elif not series.gap and series.word[:-1].endswith(("port", "portum", "no")):
+        letters, start = series.word[-1], series.end - 1
+    else:
+        letters = ""
+    return Match(start, end, "PASSPORT") if _accepts(text, start, end, letters, digits) else None
+
+
+def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> bool:
+    written = text.cased[start:end]
+    if not letters and not written.isdigit():
+        return False
+    lead = cues.Lead(text, start, len(digits))
+    announced = "PASSPORT" in lead.entities
+    turkish = len(digits) == 8 and len(_SPOKEN_LETTERS.get(letters, letters)) == 1
+    if not (turkish or announced) or lead.vetoed or written.count(".") == 2:
+        return False
+    after = text.after(end, 48)
+    if cues.counts_something(after):
+        return False
+    if not turkish:
+        return lead.direct or written[:3].isupper()
+    if announced or cues.trailing(after, "PASSPORT") or cues.mentioned(text, start, "PASSPORT"):
+        return True
+    if text.before(start, 1) in tuple("0123456789-_/#") or (after[:1].isalpha() and after[1:2].isdigit()):
+        return False
+    return letters in ("u", "s", "z") or (written.isupper() and written.isalnum() and not lead.labelled)

@@ -1,0 +1,106 @@
+"""The first stage of a scan: shows each word to the recognizers that it may concern."""
+
+import re
+from collections.abc import Collection
+
+from recognizers_tr import address, email, numerals, person
+from recognizers_tr.digits import Digits
+from recognizers_tr.finding import Match
+from recognizers_tr.reach import reach
+from recognizers_tr.text import WORD, Text, Token, Unsettled
+
+END = 1 << 62
+"""The frontier of a text that has ended."""
+
+_TOKENS = re.compile(f"{WORD.pattern}|@")
+_TRIGGERS = person.TRIGGERS | address.TRIGGERS | email.TRIGGERS
+
+
+class Recognizers:
+    """The recognizers that are switched on."""
+
+    def __init__(self, entities: Collection[str]) -> None:
+        self._digits = Digits(entities)
+        self._email = "EMAIL" in entities
+        self._address = "ADDRESS" in entities
+        self._person = "PERSON" in entities
+
+    def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
+        """The values that `token` gives away, and where to go on."""
+        word = token.word
+        if word == "@" or word in email.TRIGGERS:
+            found = email.match(text, token) if self._email else None
+        elif word[0] <= "9":
+            return self._digits.read(text, token)
+        else:
+            if word[:6] in numerals.OPENINGS:
+                matches, end = self._digits.read(text, token)
+                if matches or end > token.end:
+                    return matches, end
+            found = address.match(text, token) if self._address and word in address.TRIGGERS else None
+            if found is None and self._person:
+                return person.read(text, token)
+        return ([found], max(found.end, token.end)) if found else ([], token.end)
+
+
+class Recognition:
+    """Hands on matches, in order and without overlaps, once no later word can reach back into them."""
+
+    __slots__ = ("_cursor", "_pending", "_recognizers", "_text")
+
+    def __init__(self, text: Text, recognizers: Recognizers) -> None:
+        self._text = text
+        self._recognizers = recognizers
+        self._cursor = 0
+        self._pending: list[Match] = []
+
+    def advance(self) -> tuple[list[Match], int]:
+        """The settled matches, and the frontier: no match that is still to come starts before it."""
+        text, pending = self._text, self._pending
+        cursor = self._read(self._cursor - text.base)
+        self._cursor = cursor + text.base
+        frontier = reach(text, cursor) + text.base if text.open else END
+        if not pending:
+            return [], frontier
+        count = sum(match.end <= frontier for match in pending)
+        settled, self._pending = pending[:count], pending[count:]
+        return settled, min(frontier, pending[count].start) if count < len(pending) else frontier
+
+    def _read(self, cursor: int) -> int:
+        text = self._text
+        cased, openings = text.cased, numerals.OPENINGS
+        unfinished = len(cased) if text.open else -1
+        while True:
+            for found in _TOKENS.finditer(text.low, cursor):
+                word = found[0]
+                start, end = found.span()
+                if end == unfinished:
+                    return start
+                # Digits, the at sign and capitals all sort before `a`.
+                if not (cased[start] < "a" or word in _TRIGGERS or word[:6] in openings):
+                    continue
+                try:
+                    matches, cursor = self._recognizers.read(text, Token(start, end, word, ""))
+                except Unsettled:
+                    return start
+                for match in matches:
+                    self._keep(match, start)
+                if cursor != end:
+                    break
+            else:
+                return len(cased)
+
+    def _keep(self, match: Match, trigger: int) -> None:
+        text, pending = self._text, self._pending
+        if match.start < trigger:
+            match.start = max(match.start, reach(text, trigger))
+        match.start += text.base
+        match.end += text.base
+        while pending and pending[-1].start >= match.start:
+            match.end = max(match.end, pending.pop().end)
+        if pending and pending[-1].end > match.start:
+            rest = WORD.search(text.low, pending[-1].end - text.base, match.end - text.base)
+            if rest is None:
+                return
+            match.start = rest.start() + text.base
+        pending.append(match)

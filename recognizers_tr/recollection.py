@@ -1,0 +1,118 @@
+"""The stage that adds known values, and repeats of values found earlier in the text, to the recognizers' matches.
+
+It runs after the recognizers and never informs them, so `aided` is exact.
+"""
+
+import re
+from collections import deque
+
+from recognizers_tr.digits import OPENINGS
+from recognizers_tr.finding import Match
+from recognizers_tr.known import Known, Search
+from recognizers_tr.text import WORD, Text, Token, Unsettled
+
+MOST_REMEMBERED = 10_000
+"""Distinct values of one text whose repeats are looked for. Later ones rely on the recognizers alone."""
+
+# Every beginning of what may open a telephone number or an IBAN.
+_MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte? ?)\Z")
+_NOTHING = Known()
+
+
+class Recollection:
+    __slots__ = ("_cursor", "_floor", "_found", "_idle", "_memory", "_recalled", "_search", "_text")
+
+    def __init__(self, text: Text, known: Known | None) -> None:
+        self._text = text
+        self._memory = Known()
+        self._search = Search(text, (known or _NOTHING, self._memory))
+        self._idle = not known
+        self._cursor = 0
+        self._floor = 0
+        self._found: deque[Match] = deque()
+        self._recalled: deque[Match] = deque()
+
+    def advance(self, matches: list[Match], frontier: int) -> tuple[list[Match], int]:
+        text = self._text
+        if self._idle:
+            if not matches:
+                return matches, frontier
+            # Nothing can be recalled before the first value has been seen.
+            self._idle, self._cursor = False, matches[0].end
+        for match in matches:
+            if len(self._memory) < MOST_REMEMBERED:
+                self._memory.learn(match.entity, text.low[match.start - text.base : match.end - text.base], match.end)
+        self._found.extend(matches)
+        cursor = self._read(max(self._cursor - text.base, 0), min(frontier - text.base, len(text.low)))
+        self._cursor = cursor + text.base
+        if text.open:
+            opening = _MAY_OPEN.search(text.low, max(cursor - 9, 0), cursor)
+            frontier = min(frontier, (opening.start() if opening else cursor) + text.base)
+        return self._merge(frontier)
+
+    def _read(self, cursor: int, stop: int) -> int:
+        """Look for a value at each token that starts before `stop`."""
+        text = self._text
+        for found in WORD.finditer(text.low, cursor):
+            start, end = found.span()
+            if start >= stop:
+                break
+            if text.open and end == len(text.low):
+                return start
+            if start >= cursor and self._search.may_begin(found[0]):
+                try:
+                    cursor = self._recall(Token(start, end, found[0], ""))
+                except Unsettled:
+                    return start
+            cursor = max(cursor, end)
+        return max(cursor, stop)
+
+    def _recall(self, token: Token) -> int:
+        text = self._text
+        result = self._search.longest(token)
+        if result is None:
+            return token.end
+        match, declared = result
+        end = match.end
+        if match.entity in OPENINGS:
+            match.start = OPENINGS[match.entity](text, match.start, end)
+        match.start = max(match.start + text.base, self._floor)
+        self._floor = match.end = end + text.base
+        match.aided = True
+        match.bare = match.entity == "PERSON" and not declared
+        self._recalled.append(match)
+        return end
+
+    def _merge(self, frontier: int) -> tuple[list[Match], int]:
+        found, recalled = self._found, self._recalled
+        settled = []
+        while found or recalled:
+            own = not recalled or (bool(found) and (found[0].start, -found[0].end) <= (recalled[0].start, -recalled[0].end))
+            head = found[0] if own else recalled[0]
+            if head.end > frontier:
+                return settled, min(head.start, frontier)
+            settled.append(self._settle_found(found.popleft()) if own else self._settle_recalled(recalled.popleft()))
+        return settled, frontier
+
+    def _settle_found(self, match: Match) -> Match:
+        """A known value inside a longer match is part of another value, unless only an ending was added."""
+        text, recalled = self._text, self._recalled
+        while recalled and recalled[0].end <= match.end:
+            inner = recalled.popleft()
+            rest = text.low[inner.end - text.base : match.end - text.base]
+            if inner.start == match.start and (not rest or rest.isalpha()):
+                match.entity, match.end, match.bare = inner.entity, inner.end, match.bare and inner.bare
+        if recalled and recalled[0].start < match.end:
+            kept = text.low[match.start - text.base : recalled[0].start - text.base]
+            match.end = match.start + (len(kept.rstrip(" ,")) or len(kept))
+        return match
+
+    def _settle_recalled(self, match: Match) -> Match:
+        text, found = self._text, self._found
+        while found and found[0].start < match.end:
+            match.bare = match.bare and found[0].bare
+            if rest := WORD.search(text.low, match.end - text.base, found[0].end - text.base):
+                found[0].start = rest.start() + text.base
+            else:
+                found.popleft()
+        return match

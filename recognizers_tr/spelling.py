@@ -1,0 +1,58 @@
+"""One form for all the spellings of a value."""
+
+import re
+
+from recognizers_tr import address, card, email, iban, numerals, passport, phone, plate, tckn, vkn
+from recognizers_tr.folding import fold
+from recognizers_tr.text import WORD, Text
+
+_VALID = {"TCKN": tckn.valid, "VKN": vkn.valid, "IBAN": iban.valid, "PHONE": phone.valid, "CARD": card.valid}
+_NORMAL = {"IBAN": iban.normal, "PHONE": phone.normal, "PLATE": plate.normal, "PASSPORT": passport.normal}
+_SPOKEN_OPENING = re.compile(r"\A\s*(?:arti|te ?re|t ?r)(?![a-z])")
+
+
+def canonical(entity: str, value: str) -> str:
+    """The normalised value: equal for all spellings of one value. An unknown entity loses case and separators."""
+    folded = fold(value)
+    if entity == "PERSON":
+        key = "".join(WORD.findall(folded))
+    elif entity == "EMAIL":
+        key = email.normal(folded)
+    elif entity == "ADDRESS":
+        key = address.normal(parts(folded))
+    else:
+        key = _number(entity, folded)
+    return key or value
+
+
+def parts(folded: str) -> list[str]:
+    """The words and numbers of a value, with number words as digits."""
+    words = WORD.findall(folded)
+    if not any(word[:6] in numerals.OPENINGS for word in words):
+        return words
+    text, words, position = Text(folded), [], 0
+    while found := WORD.search(folded, position):
+        token = text.next(found.start())
+        options = numerals.spoken(text, token) if token else []
+        words.append(options[-1].digits if options else found[0])
+        position = options[-1].end if options else found.end()
+    return words
+
+
+def _number(entity: str, folded: str) -> str:
+    if entity in ("IBAN", "PHONE"):
+        folded = _SPOKEN_OPENING.sub("", folded).replace("(0)", "")
+    key = "".join(parts(folded))
+    if entity in _VALID and re.search("[a-z]", folded):
+        key = _valid_reading(entity, Text(folded)) or key
+    return _NORMAL[entity](key) if entity in _NORMAL else key
+
+
+def _valid_reading(entity: str, text: Text) -> str | None:
+    """Number words can be read in several ways; the checksum or number plan picks one."""
+    first = text.next(0)
+    groups = numerals.run(text, first) if first else []
+    if first is None or not groups or WORD.search(text.low, groups[-1].end):
+        return None
+    readings = ["".join(g.digits for g in reading) for reading in (groups, *numerals.other_readings(text, first, groups))]
+    return next(filter(_VALID[entity], readings), readings[0])

@@ -1,0 +1,107 @@
+"""The folded text as recognizers see it.
+
+Every read to the right goes through `Text`, which raises `Unsettled` if the answer depends on text that has not
+arrived. A recognizer therefore decides exactly as it would on the whole text, or not yet.
+"""
+
+import re
+
+LEFT_CONTEXT = 640
+"""No recognizer reads further than this to the left of the unreleased text."""
+
+LETTER = r"[^\x00-\x60\x7b-\x7f]"
+WORD = re.compile(rf"{LETTER}{{1,48}}|[0-9]{{1,48}}")
+_NEXT = re.compile(rf"([\x00\x02-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
+
+SUFFIX = re.compile(
+    r"[yn]?[aeiu]|n?[dt][ae](?:n|ki|yim|yiz|dir)?|n?[iu]n(?:ki)?|y?l[ae]|[dt][iu]r|y?[dt][iu]|y?m[iu]s|l[iu]|y?[iu]m"
+)
+"""The case and copula endings that a value takes, folded."""
+
+
+class Unsettled(Exception):
+    """The answer depends on text that has not arrived."""
+
+
+class Token:
+    """A run of letters or of digits, and the gap of other characters before it."""
+
+    __slots__ = ("end", "gap", "start", "word")
+
+    def __init__(self, start: int, end: int, word: str, gap: str) -> None:
+        self.start = start
+        self.end = end
+        self.word = word
+        self.gap = gap
+
+
+class Text:
+    """A window on the folded text. Positions count from `base`, where the window begins."""
+
+    __slots__ = ("base", "cased", "low", "open")
+
+    def __init__(self, folded: str = "", *, open: bool = False) -> None:
+        self.cased = folded
+        self.low = folded.lower()
+        self.base = 0
+        self.open = open
+
+    def extend(self, folded: str) -> None:
+        self.cased += folded
+        self.low += folded.lower()
+
+    def trim(self, released: int) -> None:
+        """Drop what lies out of reach of the absolute position `released`."""
+        cut = released - self.base - LEFT_CONTEXT
+        if cut > 0:
+            self.cased = self.cased[cut:]
+            self.low = self.low[cut:]
+            self.base += cut
+
+    def next(self, position: int) -> Token | None:
+        """The token after `position`, unless the text ends or a placeholder or long gap comes first."""
+        found = _NEXT.match(self.low, position)
+        assert found is not None
+        end = found.end()
+        if self.open and end == len(self.low):
+            raise Unsettled
+        gap, word = found.groups()
+        return Token(position + len(gap), end, word, gap) if word else None
+
+    def after(self, position: int, width: int) -> str:
+        """Up to `width` characters of the same line."""
+        line, ended, _ = self.low[position : position + width].partition("\n")
+        if self.open and not ended and len(line) < width:
+            raise Unsettled
+        return line
+
+    def before(self, position: int, width: int) -> str:
+        return self.low[position - width if position > width else 0 : position]
+
+    def previous(self, position: int, floor: int | None = None) -> Token | None:
+        """The token before `position`, if it starts at or after `floor`. Its `gap` is the one that follows it."""
+        found = _NEXT.match(self.before(position, 73)[::-1])
+        assert found is not None
+        gap, word = found.groups()
+        if not word:
+            return None
+        start = position - found.end()
+        if floor is not None and start < floor:
+            return None
+        return Token(start, start + len(word), word[::-1], gap[::-1])
+
+    def capital(self, token: Token) -> bool:
+        return self.cased[token.start].isupper()
+
+    def shouted(self, token: Token) -> bool:
+        return self.cased[token.start : token.end].isupper()
+
+
+def stem(word: str, stems: frozenset[str]) -> str | None:
+    """The entry of `stems` that `word` is, alone or with an ending written without its apostrophe."""
+    if word in stems:
+        return word
+    for cut in range(len(word) - 1, max(len(word) - 7, 2), -1):
+        if word[:cut] in stems and SUFFIX.fullmatch(word, cut):
+            return word[:cut]
+    return None

@@ -1,0 +1,35 @@
+"""Vergi kimlik numarası: 10 digits. One number in ten passes its checksum by chance, so it needs context."""
+
+import re
+
+from stdnum.tr import vkn
+
+from recognizers_tr import cues
+from recognizers_tr.number import CERTAIN, LIKELY, LOOSE, NO, Number
+
+LENGTHS = range(9, 12)
+_SHAPES = ((3, 3, 4), (3, 3, 2, 2), (5, 5), (2, 2, 2, 2, 2))
+_BUSINESS = re.compile(r"\b(?:sirket|firma|ltd|sti\b|a\.s\b|unvan|isletme|kurumsal|sahis|faturay[ai]|e-?fatura|esnaf)")
+
+
+def valid(digits: str) -> bool:
+    return len(digits) == 10 and vkn.calc_check_digit(digits[:9]) == digits[9]
+
+
+def judge(number: Number) -> int:
+    if len(number.digits) != 10:
+        return LOOSE if number.alone and number.introduced("VKN") else NO
+    if not (number.alone or number.stands_out(*_SHAPES)):
+        return NO
+    if number.announced("VKN"):
+        return CERTAIN if valid(number.digits) or number.introduced("VKN") else LIKELY
+    return LOOSE if valid(number.digits) and _plausible(number) and not number.dismissed() else NO
+
+
+def _plausible(number: Number) -> bool:
+    """A tax number was asked for or heads the column, or the talk is of a business."""
+    if number.broken:
+        return False
+    if cues.mentioned(number.text, number.start, "VKN"):
+        return True
+    return bool(_BUSINESS.search(number.text.before(number.start, 60) + " " + number.after))
