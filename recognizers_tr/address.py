@@ -2,9 +2,9 @@
 
 import re
 
-from recognizers_tr import numerals
+from recognizers_tr import names, numerals
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import COMMON, GIVEN, PLACES, PROVINCES, SURNAMES, words
+from recognizers_tr.lexicon import COMMON, NOUNS, PLACES, PROVINCES, words
 from recognizers_tr.reach import STREET_NAME_WORDS, reach
 from recognizers_tr.text import SUFFIX, Text, Token, stem
 
@@ -32,7 +32,9 @@ _KINDS = _STREETS | _SITES
 # These only continue an address.
 _PARTS = words("merkezi üzeri ilçesi ili çarşısı pasajı binası tower towers kule etap kısım ada parsel küme semti site")
 _PARTS |= words("yurdu park avm center km")
-_LABELS = words("no numara numarası nu n kat k daire dai d da blok bl blk kapı iç dış pk posta kodu bina ofis villa zemin")
+_LABELS = words(
+    "no numara numarası nu n kat k daire dai d da blok bl blk kapı iç dış pk posta kodu bina ofis villa zemin"
+)
 _CUES = words("adres adresim adresi adresimiz adresiniz address ikametgah ikamet")
 _INFLECTED = frozenset(
     kind + ending
@@ -42,9 +44,12 @@ _INFLECTED = frozenset(
 _DOORS = words("no")
 TRIGGERS = _KINDS | _INFLECTED | _CUES | _DOORS
 
+_AFTER_A_NAME = names.LISTED | words("bey paşa hanım hatun efendi baba dede hoca ağa çelebi reis")
+_NAMING = STREET_NAME_WORDS | words("atatürk pazar bey hanım örnek banka ana misafir vali kaymakam öğretmen avukat gel")
 _ORDINAL = re.compile(r"(?:bir|iki|uc|dord|bes|alti|yedi|sekiz|dokuz|on|yirmi|otuz|yuz)?[iu]?nc[iu]").fullmatch
 _JOINS = re.compile(r"[ \n.,:/()*#;'-]{0,8}").fullmatch
 _HOME = re.compile(r"adres|address|otur[uma]|ikamet|\bevi[mn]|\bev\b|tasin|yasiyor|teslim|gonder|kargo|kurye")
+_POSTAL = re.compile(r"\b(?:mah|mh|cad|cd|sok|sk|apt|[0-9]{5})\b")
 _NOT_A_DOOR = re.compile(
     r"tl|lira|dakika|dk|saat|gun|ay|yil|yildir|metre|m|kisi|adet|tane|kez|dukkan|yas[a-z]*|sayili|milyon|bin|arac"
 ).fullmatch
@@ -87,6 +92,8 @@ class _Walk:
             token = self.text.next(position)
             if token is None or not _JOINS(token.gap) or token.gap.count("\n") > 1:
                 return
+            if self._ends_before(token):
+                return
             if token.gap == "'" and SUFFIX.fullmatch(token.word):
                 # Only `… Mahallesi'nde … Sokak` goes on after an ending.
                 if self.last != "kind" or self._unknown:
@@ -96,6 +103,15 @@ class _Walk:
             position = self.take(token)
             if not position or self.finished:
                 return
+
+    def _ends_before(self, token: Token) -> bool:
+        """Once the town has been named, a new sentence or line is something else."""
+        if self.last != "place" or not self.places or not (self.doors or self.streets > 1):
+            return False
+        ends = ";" in token.gap or ". " in token.gap or "\n" in token.gap
+        return ends and not (
+            token.word in PROVINCES or token.word == "turkiye" or len(token.word) == 5 and token.word.isdigit()
+        )
 
     def take(self, token: Token) -> int:
         """Where to go on, or zero if the address cannot include the token."""
@@ -123,13 +139,15 @@ class _Walk:
     def _doubt(self, token: Token) -> int:
         if self._unknown and "\n" in token.gap:
             return 0
-        ordinary = token.word in COMMON and token.word not in STREET_NAME_WORDS and not self.text.capital(token)
+        ordinary = token.word in COMMON and token.word not in _NAMING and not self.text.capital(token)
         if ordinary or len(self._unknown) == _MOST_UNKNOWN:
             return 0
         self._unknown.append(token)
         return token.end
 
     def _kind(self, token: Token) -> int:
+        if self.last == "kind" and not self._unknown and "," in token.gap:
+            return 0  # A list of such words, with no names between them.
         if token.word in _STREETS or (token.word in _INFLECTED and token.word[:2] not in ("si", "ap")):
             self.streets += 1
         elif token.word not in _PARTS:
@@ -196,6 +214,8 @@ class _Walk:
     def _place(self, token: Token, place: str) -> bool:
         if not self._named_unknowns() or (self.last == "place" and token.gap == ". "):
             return False
+        if self.places > 1 and token.gap == " " and place not in PROVINCES and not self.text.capital(token):
+            return False
         following = self.text.next(token.end)
         if following and (following.word in _KINDS or following.word in _INFLECTED):
             return False
@@ -213,7 +233,9 @@ def _name_start(text: Text, kind: Token) -> int | None:
     token = text.previous(kind.start, floor)
     if token is None or token.gap.strip("*") not in (" ", "", ". ", ".", "  "):
         return None
-    if token.word in COMMON and token.word not in STREET_NAME_WORDS and not text.capital(token):
+    if token.word in COMMON and token.word not in _NAMING and not text.capital(token):
+        return None
+    if names.listed_word(token.word) and token.word.startswith("adres"):
         return None
     lower = not text.capital(token)
     for _ in range(5):
@@ -226,6 +248,8 @@ def _name_start(text: Text, kind: Token) -> int | None:
 
 def _belongs(text: Text, earlier: Token, later: Token, lower: bool) -> bool:
     word = earlier.word
+    if word in PLACES and earlier.gap in (", ", " / ", " - "):
+        return True
     if earlier.gap not in (" ", ". ", ".", "/", "-") or word in _CUES or text.before(earlier.start, 1) == "'":
         return False
     if word.isdigit():
@@ -234,9 +258,14 @@ def _belongs(text: Text, earlier: Token, later: Token, lower: bool) -> bool:
         return True
     if "." in earlier.gap and len(word) > 3:
         return False
-    if text.capital(earlier):
-        return word not in COMMON
-    return lower and (word in GIVEN or word in SURNAMES) and word not in COMMON
+    if word in COMMON or word in NOUNS:
+        return False
+    if word in names.LISTED:
+        return lower or text.capital(earlier)
+    if text.opens_sentence(earlier) or text.shouted(earlier):
+        # The capital says nothing, so the word counts only as the first name of the person that is commemorated.
+        return text.capital(earlier) and not names.may_be_inflected(word) and later.word in _AFTER_A_NAME
+    return text.capital(earlier)
 
 
 def match(text: Text, token: Token) -> Match | None:
@@ -257,7 +286,7 @@ def match(text: Text, token: Token) -> Match | None:
 
 def _announced(text: Text, cue: Token) -> Match | None:
     first = text.next(cue.end)
-    if first is None or first.word in COMMON - STREET_NAME_WORDS or "." in first.gap:
+    if first is None or (first.word in COMMON and first.word not in _NAMING) or "." in first.gap:
         return None
     walk = _Walk(text, first.start)
     walk.run()
@@ -273,7 +302,10 @@ def _complete(walk: _Walk, start: int) -> bool:
     if parts < 2 and not walk.doors:
         return False
     written = walk.text.low[start : walk.end]
-    if (parts > 2 and (walk.streets or "/" in written)) or re.search(r"\b(?:mah|mh|cad|cd|sok|sk|apt|[0-9]{5})\b", written):
+    inflected = walk.text.after(walk.end, 1) == "'" or walk.finished
+    if parts > 2 and ("/" in written or walk.streets > inflected):
+        return True
+    if _POSTAL.search(written) and not (inflected and parts == 2):
         return True
     around = walk.text.before(start, 48) + " " + walk.text.after(walk.end, 32)
     return bool(walk.streets or walk.doors) and _HOME.search(around) is not None

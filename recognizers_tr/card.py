@@ -4,6 +4,7 @@ import re
 
 from stdnum import luhn
 
+from recognizers_tr import cues
 from recognizers_tr.number import CERTAIN, LIKELY, LOOSE, NO, Number
 
 LENGTHS = range(13, 20)
@@ -25,6 +26,8 @@ def judge(number: Number) -> int:
     if valid(number.digits):
         if number.announced("CARD"):
             return CERTAIN
+        if usual and not number.broken:
+            return NO if number.lead.firmly_vetoed or cues.counts_something(number.after) else LIKELY
         return LIKELY if (usual or number.stands_out()) and not number.dismissed() else NO
     if len(number.digits) in (15, 16) and number.announced("CARD"):
         return LIKELY

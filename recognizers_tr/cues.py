@@ -27,7 +27,7 @@ _THINGS = (
     r"|mersis|sicil|hata|surum|versiyon|tahakkuk|beyanname|protokol|recete|randevu|dogrulama|aktivasyon|transfer"
     r"|order|invoice|tracking|ticket|transaction|txn|trace|request|serial|product|version|build|job\b|error|session"
     r"|timestamp|zaman damga|epoch|unix|ts\b|created|seed|hash|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|amount"
-    r"|total|price|sonuc|ucus|sefer|oturum|log\b|etiket|katalog|kayit|cagri|olay|vaka|hasar"
+    r"|total|price|sonuc|ucus|sefer|oturum|log\b|etiket|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
 )
 _is_thing = re.compile(_THINGS).match
 _LABELS = r"no|nosu|nom|nolu|nr|num[a-z]*|kod[a-z]*|id|idsi|code|kimli[kg][a-z]*"
@@ -35,13 +35,14 @@ _is_label = re.compile(_LABELS).fullmatch
 _is_filler = re.compile(
     rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeni|eski"
 ).fullmatch
-_is_bare_thing = re.compile(rf"(?:{_THINGS})(?:s?[iu]|l[ae]ri?)?").fullmatch
+_is_bare_thing = re.compile(rf"(?:{_THINGS})(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?").fullmatch
 _TRAILING_THING = re.compile(
     rf"(?:'[a-z]+)?[ *`\")]*(?:(?:no'? ?lu|no\.lu|numarali|kodlu|id'?li|sayili) (?:[a-z]+ )?(?:{_THINGS}|kanun)"
-    r"|(?:seri|takip|siparis|referans|fatura|barkod|islem) (?:no|numara|kod)[a-z']*l[iu]\b|referansli|barkodlu)"
+    rf"|(?:[a-z]+ )?(?:{_THINGS})[a-z]{{0,2}} (?:no'?lu|numarali|kodlu|(?:numarasi|kodu|no'?su)(?:[dny][a-z]+| ile| olarak))"
+    r"|referansli|barkodlu)"
 )
 _UNIT = re.compile(
-    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|(?:tl|try|usd|eur|euro|avro|ms|km|kg|kwh|[kmgt]b|bytes?|bit|adet|ton)\b"
+    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|(?:tl|try|usd|eur|euro|avro|ms|km|kg|ml|lt|gr|mm|cm|mah|rpm|watt|devir|litre|gram|kwh|[kmgt]b|bytes?|bit|adet|ton)\b"
     r"|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|kisi(?:lik|ye)?\b|puan|kez\b|satir)"
 )
 _WORDS = re.compile(r"[a-z]+|[0-9]+")
@@ -63,6 +64,11 @@ class Lead:
         """It is called the number or code of something."""
         self._read(text.before(start, _NEAR), length)
 
+    @property
+    def firmly_vetoed(self) -> bool:
+        """`sipariş no …`, as against a sentence in which the order merely comes first."""
+        return self.vetoed and self.labelled
+
     def _read(self, window: str, length: int) -> None:
         words = list(_WORDS.finditer(window))
         for index in range(len(words) - 1, -1, -1):
@@ -72,6 +78,8 @@ class Lead:
                 if len(word) > 6 and len(word) != length:
                     return
                 self.direct = self.direct and len(word) == length
+            elif word == "seri" and index and words[index - 1][0].startswith("pasaport"):
+                continue
             elif self._is_cue(window, words, index) or self._vetoes(word, window[words[index].end() :]):
                 return
             elif _is_label(word):
@@ -120,6 +128,16 @@ def trailing(after: str, entity: str) -> bool:
     if cue is None or any(char.isdigit() for char in after[: cue.start()]) or ". " in after[: cue.start()]:
         return False
     return re.search(r"[0-9]{4}", after[cue.end() : cue.end() + 16]) is None
+
+
+def named_next(after: str, entity: str) -> bool:
+    """Whether the very next word names the entity."""
+    cue = _ANYWHERE[entity](after)
+    return cue is not None and not after[: cue.start()].strip(' *`"') and trailing(after, entity)
+
+
+def is_amount(after: str) -> bool:
+    return _UNIT.match(after) is not None
 
 
 def counts_something(after: str) -> bool:

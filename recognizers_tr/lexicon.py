@@ -23,3 +23,4 @@ PROVINCES = _load("provinces")
 PLACES = _load("districts") | PROVINCES
 INSTITUTIONS = _load("institutions")
 COMMON = _load("common")
+NOUNS = _load("nouns")

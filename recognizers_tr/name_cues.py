@@ -41,7 +41,9 @@ _OWN_FIELD = re.compile(rf"(?:(?:^|[\n{{,|;*\"-]) ?(?:ad|adi|isim|ismi)|\b(?:{_R
 # `adım` is also a step.
 _MY_NAME = re.compile(r"(?:^|[\n.,!:\"] ?|(?:merhaba[a-z]*|selam[a-z]*|gunler|aksamlar|evet|ve|ya) )adim:? \Z")
 _INTRODUCTION = re.compile(rf"\b(?:ben|adim|ismim|{_NAME_FIELDS}|{_KIN}(?<![^m][iu]))(?:{_FIELD}|,? ){_MARKS}\Z")
-_ANY_NAME = re.compile(rf"(?:adi?|isim|ismi|name|merhaba|selam|gunaydin|degerli|tesekkurler|[^m][iu])(?:{_FIELD}|,? )\Z")
+_ANY_NAME = re.compile(
+    rf"(?:adi?|isim|ismi|name|merhaba|selam|gunaydin|degerli|tesekkurler|[^m][iu])(?:{_FIELD}|,? )\Z"
+)
 _PUBLIC_BEFORE = re.compile(
     r"\b(?:hz|hazreti|sultan|padisahi?|sehzade|kral|imparator|cumhurbaskani|basbakan|sair|yazar|romanci|ressam|besteci"
     r"|sarkici|filozof|[iv]{1,3}(?=\.))\.? \Z"

@@ -62,14 +62,18 @@ class Number:
 
     def announced(self, entity: str) -> bool:
         """Whether the sentence says that it is an `entity`."""
-        if self.lead.vetoed or not (entity in self.lead.entities or cues.trailing(self.after, entity)):
+        if self.introduced(entity):
+            return True
+        if self.lead.vetoed:
+            return not self.lead.labelled and cues.named_next(self.after, entity)
+        if not (entity in self.lead.entities or cues.trailing(self.after, entity)):
             return False
-        return not cues.counts_something(self.after) and (self.introduced(entity) or not self._looks_like_a_figure())
+        return not cues.counts_something(self.after) and not self._looks_like_a_figure()
 
     def introduced(self, entity: str) -> bool:
         """Whether it directly follows the label of an `entity`."""
         lead = self.lead
-        return entity in lead.entities and lead.direct and not cues.counts_something(self.after)
+        return entity in lead.entities and lead.direct and not cues.is_amount(self.after)
 
     def dismissed(self) -> bool:
         """Whether its form or its context makes it an amount, a date, a code or the number of a thing."""

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from recognizers_tr.text import SUFFIX, Text, Token
 
 VALUES = {
-    **{word: n for n, word in enumerate(("sifir", "bir", "iki", "uc", "dort", "bes", "alti", "yedi", "sekiz", "dokuz"))},
+    **{
+        word: n for n, word in enumerate(("sifir", "bir", "iki", "uc", "dort", "bes", "alti", "yedi", "sekiz", "dokuz"))
+    },
     **{"on": 10, "yirmi": 20, "otuz": 30, "kirk": 40, "elli": 50, "altmis": 60, "atmis": 60, "yetmis": 70},
     **{"seksen": 80, "doksan": 90, "yuz": 100, "bin": 10**3, "milyon": 10**6, "milyar": 10**9},
 }

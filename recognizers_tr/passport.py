@@ -1,10 +1,14 @@
 """Passport numbers: a letter and 8 digits. Other countries' forms count where the sentence announces them."""
 
+import re
+
 from recognizers_tr import cues
 from recognizers_tr.finding import Match
 from recognizers_tr.numerals import Group
 from recognizers_tr.text import Text
 
+_SERIES = re.compile(r"[a-z]*\Z")
+_MIXED = re.compile(r"(?=[a-z]*[0-9]+[a-z]+[0-9])[a-z0-9]{8,9}\b")
 _SPOKEN_LETTERS = {"se": "s", "es": "s", "ze": "z"}
 
 
@@ -14,6 +18,22 @@ def normal(key: str) -> str:
 
 def match(text: Text, groups: list[Group]) -> Match | None:
     """A passport number whose digits begin the run."""
+    return _lettered(text, groups[0].start) or _numbered(text, groups)
+
+
+def _lettered(text: Text, position: int) -> Match | None:
+    """A foreign number with letters among its digits, as in `C01X00T47`, right after its label."""
+    if "pas" not in text.before(position, 40):
+        return None
+    start = position - len(_SERIES.findall(text.before(position, 4))[0])
+    found = _MIXED.match(text.after(start, 10))
+    if found is None or text.before(start, 1).isalpha():
+        return None
+    lead = cues.Lead(text, start, 0)
+    return Match(start, start + found.end(), "PASSPORT") if "PASSPORT" in lead.entities and lead.direct else None
+
+
+def _numbered(text: Text, groups: list[Group]) -> Match | None:
     digits, end = "", 0
     for group in groups:
         if len(digits) >= 8 or (len(digits) >= 6 and len(digits + group.digits) > 9):
@@ -41,7 +61,7 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     lead = cues.Lead(text, start, len(digits))
     announced = "PASSPORT" in lead.entities
     turkish = len(digits) == 8 and len(_SPOKEN_LETTERS.get(letters, letters)) == 1
-    if not (turkish or announced) or lead.vetoed or written.count(".") == 2:
+    if not (turkish or announced) or lead.vetoed or (written.count(".") == 2 and not letters):
         return False
     after = text.after(end, 48)
     if cues.counts_something(after):

@@ -1,8 +1,10 @@
 """People's names: a stretch of words that may be one, weighed by the lists, its capitals and the cues around it."""
 
+import re
+
 from recognizers_tr import name_cues, names
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import COMMON, GIVEN, PLACES, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
+from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
 from recognizers_tr.name_cues import FAMILIAR, HONORIFICS, NAMING, NONE, OPENERS, STRONG
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.reach import reach
@@ -13,6 +15,7 @@ TRIGGERS = GIVEN | HONORIFICS | OPENERS
 
 _GAPS = frozenset((" ", "  ", "-", "** ", " **", "** **"))
 _PARTICLES = frozenset(("el", "al", "bin", "van", "von"))
+_GLUED = re.compile(r"[0-9@]|_[a-z]")
 _MOST_WORDS = 5
 _CONTEXT = 44
 
@@ -44,7 +47,13 @@ def _before_honorific(text: Text, honorific: Token) -> Match | None:
 def _after_opener(text: Text, opener: Token) -> Match | None:
     """A rare name in lower case, as in `adım zerdeşt pekmezci`."""
     token = text.next(opener.end)
-    if token is None or text.capital(token) or token.word in GIVEN or token.word.isdigit() or names.everyday(token.word):
+    if (
+        token is None
+        or text.capital(token)
+        or token.word in GIVEN
+        or token.word.isdigit()
+        or names.everyday(token.word)
+    ):
         return None
     matches, _ = _beginning_at(text, token)
     return matches[0] if matches else None
@@ -57,6 +66,8 @@ def _beginning_at(text: Text, first: Token) -> tuple[list[Match], int]:
     if not _worth_weighing(text, first, following):
         return [], first.end
     stretch = _Stretch(text, first, following)
+    if stretch.begins_too_early():
+        return [], first.end
     if stretch.names_a_thing():
         return [], stretch.tokens[-1].end
     found = stretch.weigh()
@@ -72,12 +83,14 @@ def _worth_weighing(text: Text, first: Token, following: Token | None) -> bool:
     if following and following.gap in _GAPS:
         word = following.word
         if word in LISTED or word in HONORIFICS or word in NAMING or text.capital(following):
-            return first.word in GIVEN or not names.everyday(first.word)
+            return first.word in GIVEN or not names.listed_word(first.word)
     if len(first.word) == 1:
         return following is not None and following.gap in (". ", ".") and names.family_name(following.word)
     if first.word in GIVEN:
         return True
-    return text.before(first.start, 2) not in ("", ". ", "? ", "! ") or text.before(first.start, 6).endswith(_SHORT_TITLES)
+    return text.before(first.start, 2) not in ("", ". ", "? ", "! ") or text.before(first.start, 6).endswith(
+        _SHORT_TITLES
+    )
 
 
 _SHORT_TITLES = ("sn. ", "dr. ", "av. ", "dt. ", "mr. ", "ms. ", "mrs. ", "ecz. ", "uzm. ", "prof. ")
@@ -105,7 +118,10 @@ class _Stretch:
         initial = len(last.word) == 1 and token.gap in (". ", ".")
         if not (token.gap in _GAPS or initial) or word.isdigit() or word in HONORIFICS or word in FAMILIAR - {"usta"}:
             return False
-        if len(self.tokens) > 1 and names.uninflected(last.word) != last.word:
+        if len(self.tokens) > 1 and (names.uninflected(last.word) != last.word or self._begins_another(token)):
+            return False
+        # The first letters of an IBAN, a passport number or an e-mail address.
+        if _GLUED.match(text.after(token.end, 2)):
             return False
         if len(word) == 1:
             return text.capital(token) and text.after(token.end, 1) == "." and text.after(token.end, 2) != ".c"
@@ -118,6 +134,20 @@ class _Stretch:
             return surname or not names.everyday(names.uninflected(word)) or self._inflected_surname(token)
         return self._takes_uncased(token)
 
+    def _begins_another(self, token: Token) -> bool:
+        """Whether the name is complete without the token: `Orhan Pamuk Nobel'i aldı`, or two names in a row."""
+        if token.word in PROVINCES and token.word not in LISTED:
+            return True
+        words = [taken.word for taken in self.tokens]
+        if "_".join(words) in PUBLIC_FIGURES and words[-1] not in GIVEN:
+            return "_".join([*words, token.word]) not in PUBLIC_FIGURES and not names.family_name(token.word)
+        if token.word not in PLAIN_GIVEN or self.tokens[-1].word in PLAIN_GIVEN or self.tokens[0].word not in GIVEN:
+            return False
+        following = self.text.next(token.end)
+        return self.tokens[-1].word in SURNAMES and bool(
+            following and following.gap == " " and following.word in SURNAMES
+        )
+
     def _inflected_surname(self, token: Token) -> bool:
         """`Ayşe Yazgısı`: after a first name, a capital outweighs an ending."""
         return self.cased and self.tokens[-1].word in PLAIN_GIVEN and token.word not in COMMON
@@ -128,7 +158,9 @@ class _Stretch:
 
     def _takes_uncased(self, token: Token) -> bool:
         last, word = self.tokens[-1].word, names.uninflected(token.word)
-        if token.gap == "-" or (self.capital and not self.text.capital(token) and len(self.tokens) > 1 and not self.cue):
+        if token.gap == "-" or (
+            self.capital and not self.text.capital(token) and len(self.tokens) > 1 and not self.cue
+        ):
             return False
         if names.family_name(word) and word not in COMMON:
             return True
@@ -141,7 +173,9 @@ class _Stretch:
             return False
         if self.cue == STRONG or (self.cue and last in GIVEN and self._closes(token)):
             return not self.cased or self._closes(token)
-        return last in PLAIN_GIVEN and not self.cased and (names.trade_name(word) or self._shouted_alone(token))
+        if last in PLAIN_GIVEN and not self.cased:
+            return word not in PLACES
+        return last in GIVEN and not self.cased and names.surname_like(word)
 
     def _fits_wordy(self, token: Token) -> bool:
         """`Şen` and `Can` follow a first name as a surname more often than `sen` and `can` do as words."""
@@ -154,8 +188,15 @@ class _Stretch:
         following = self.text.next(token.end)
         return following is None or following.gap != " " or following.word in COMMON or following.word.isdigit()
 
-    def _shouted_alone(self, token: Token) -> bool:
-        return self.text.shouted(token) and (self._closes(token) or not self.text.cased[max(token.start - 40, 0) : token.start].isupper())
+    def begins_too_early(self) -> bool:
+        """In `Havaleyi Ali Kaya yaptı` the first word has its capital from the sentence."""
+        first, *rest = self.words
+        if first in LISTED or not rest or rest[0] not in GIVEN or self.cue == STRONG or len(first) == 1:
+            return False
+        if self.cased and not self.text.opens_sentence(self.tokens[0]):
+            return False
+        addressed = self.following is not None and self.following.word in HONORIFICS
+        return len(rest) > 1 or addressed or (rest[0] not in SURNAMES and names.may_be_inflected(first))
 
     def names_a_thing(self) -> bool:
         """`Yıldız Teknik Üniversitesi`, `Ahmet Yesevi Mahallesi`; but not `Ayşe Kaya kargo bekliyor`."""
@@ -186,7 +227,7 @@ class _Stretch:
 
     def _famous(self, title: str) -> bool:
         words = self.words
-        spellings = (words, words[1:], words[:2], [*words, title])
+        spellings = (words, [*words, title], words if words[0] in GIVEN else words[1:])
         return any("_".join(spelling) in PUBLIC_FIGURES for spelling in spellings)
 
     def _claimed(self, after: str) -> bool:
@@ -195,7 +236,7 @@ class _Stretch:
 
     def _is_a_name(self, addressed: bool, named: bool) -> bool:
         words, first = self.words, self.words[0]
-        if first not in GIVEN and names.everyday(first):
+        if first not in GIVEN and names.everyday(first) and not self._outweighs_ending():
             return False
         if addressed:
             return self.capital or first in GIVEN or len(words) > 1
@@ -208,19 +249,32 @@ class _Stretch:
             return listed or (self.capital and not name_cues.may_label_a_thing(self.window))
         return self._is_an_uncued_name()
 
+    def _outweighs_ending(self) -> bool:
+        """A rare first name may end like an inflected word: `Dursune Özdemir`."""
+        first = self.tokens[0]
+        if names.listed_word(first.word) or not self.cased or len(self.words) < 2:
+            return False
+        return self.cue == STRONG or (names.family_name(self.words[1]) and not self.text.opens_sentence(first))
+
     def _is_a_lone_name(self) -> bool:
         word = self.words[0]
         if word in PLAIN_GIVEN:
             return bool(self.cue) or (self.cased and word not in PLACES)
+        if self.following and self.text.capital(self.following) and self.following.word in NOUNS:
+            return False
         if word in GIVEN and self.cue:
             return word not in PROVINCES and (self.cased or self._closes(self.tokens[0])) and word not in COMMON
-        return self.cased and name_cues.fills_a_field(self.window) and word not in PLACES
+        return self.cased and name_cues.fills_a_field(self.window) and word not in PLACES and self._fills_line()
+
+    def _fills_line(self) -> bool:
+        following = self.text.next(self.tokens[-1].end)
+        return following is None or any(mark in following.gap for mark in '\n"|;')
 
     def _is_an_uncued_name(self) -> bool:
         first, rest = self.words[0], self.words[1:]
         if first in PLAIN_GIVEN:
             return True
-        surname = any(names.family_name(word) for word in rest)
+        surname = any(names.family_name(word) for word in rest) or (first in GIVEN and names.surname_like(rest[-1]))
         capitals = self.cased and self.text.capital(self.tokens[-1])
         if first in GIVEN:
             if not capitals:
@@ -236,4 +290,6 @@ class _Stretch:
         words = self.words
         if len(words) == 1:
             return words[0] in PLAIN_GIVEN
-        return self.capital and len(words) < 4 and not names.everyday(words[0]) and not PLACES.issuperset(words)
+        if len(words) > 3 or names.everyday(words[0]) or PLACES.issuperset(words) or min(map(len, words)) < 2:
+            return False
+        return words[0] in GIVEN or all(self.text.capital(token) for token in self.tokens)

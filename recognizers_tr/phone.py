@@ -10,7 +10,7 @@ from recognizers_tr.text import Text
 LENGTHS = range(7, 18)
 _NATIONAL = re.compile(r"(?:(?:00|0)?90)?0?([1-9][0-9]{9})").fullmatch
 TRUNK = re.compile(r"(?:(?:00|0)?90)?0?")
-_OPENING = re.compile(r"(?:\(?\+ ?\(?|\(|\barti )\Z")
+_OPENING = re.compile(r"(?:\(?\+ ?\(?|\(|\barti |\bo)\Z")
 _ENDINGS = ((3, 2, 2), (3, 4), (7,))
 _PLAN = phonenumbers.PhoneMetadata.metadata_for_region("TR")
 assert _PLAN is not None
@@ -31,8 +31,8 @@ def valid(digits: str) -> bool:
 
 
 def opening(text: Text, start: int, end: int) -> int:
-    """Where the number begins, counting its plus sign and a bracket that closes inside it."""
-    found = _OPENING.search(text.before(start, 6))
+    """Where the number begins, counting its plus sign, an O typed for zero, and a bracket that closes inside it."""
+    found = _OPENING.search(text.low, max(start - 5, 0), start)
     if found is None:
         return start
     lead = found[0] if ")" in text.low[start:end] else found[0].lstrip("(")
@@ -47,7 +47,11 @@ def judge(number: Number) -> int:
             return verdict
     if national:
         return _judge_turkish(number, national[1], plus)
-    if number.alone and not number.digits.startswith(("444", "0850", "0800")) and len(number.digits) in (7, 9, 10, 11, 12):
+    if (
+        number.alone
+        and not number.digits.startswith(("444", "0850", "0800"))
+        and len(number.digits) in (7, 9, 10, 11, 12)
+    ):
         return LOOSE if number.introduced("PHONE") and not number.dismissed() else NO
     return NO
 

@@ -9,17 +9,23 @@ from recognizers_tr.numerals import Group
 from recognizers_tr.text import Text, Token
 
 _DIGITS = {1: (4, 5), 2: (3, 4), 3: (2, 3)}
-# What stands between two numbers in ordinary text: units, months, short words.
-_BETWEEN_NUMBERS = words(
-    "ay gün yıl yaş sn dk sa tl try usd eur gbp gb mb tb kb kg gr mg km cm mm ml lt kw kva hp bg cc hz mhz ghz mah mp "
-    "sms mbs ton adt ad kat no nr sok sk cad cd mh apt oca şub mar nis may haz tem ağu eyl eki kas ara jan feb apr "
-    "jun jul aug sep oct nov dec ve ile ila da de ta te den dan ten tan ya ki mi mu bu şu o her en çok az ise ama tam "
-    "bin yüz on bir iki üç beş kez kdv ötv pro max air ssd ram hdd rtx gtx iso tse not ek art eks x vs and or to of in "
-    "at is by for the per top kod sıra tip cep tel net fps rpm psi bar dpi lik luk li lu inç m l g v w sf s kişi oda "
-    "eşi aya ayı son ilk yol hat puan gol kez yer biz var yok tek boy md am pm utc gmt"
+# What stands between two numbers in ordinary text: units and months in any case, and short words.
+_UNITS = words(
+    "ay gün yıl yaş dk tl try usd eur gbp gb mb tb kb kg gr mg km cm mm ml lt kw kva hp cc hz mhz ghz mah mp sms ton "
+    "adt kat no sok sk cad cd mh apt oca şub mar nis may haz tem ağu eyl eki kas ara jan feb apr jun jul aug sep oct "
+    "nov dec kdv ötv pro max air ssd ram hdd rtx gtx iso tse fps rpm psi dpi inç utc gmt"
+)
+_WORDS = words(
+    "sn sa ad nr ve ile ila da de ta te den dan ten tan ya ki mi mu bu şu o her en çok az ise ama tam bin yüz on bir "
+    "iki üç beş kez not ek art vs and or to of in at is by for the per top kod tip cep tel net bar lik luk li lu m l "
+    "g v s oda eşi aya ayı son ilk yol hat gol yer biz var yok tek boy md am pm"
 )
 _LETTER_NAMES = {name: name[0] for name in "be ce de fe ge he je ke ka le me ne pe re se te ve ye ze".split()}
-_VEHICLE = re.compile(r"\b(?:ara[cb]|otomobil|oto|motosiklet|kamyon|tir\b|hgs|ogs|trafik|kasko|park|muayene|ceza|cekici)")
+_VEHICLE = re.compile(
+    r"\b(?:ara[cb]|sigorta|otomobil|oto|motosiklet|kamyon|tir\b|hgs|ogs|trafik|kasko|park|muayene|ceza|cekici)"
+)
+_PART_OF_A_CODE = re.compile(r"(?:[0-9][.:/-]|[a-z][-_]?|#)\Z")
+_CODE_GOES_ON = re.compile(r"[a-z]{1,3}[0-9]|[-.:/][0-9]")
 _GAPS = ("", " ", "-", ".", "_", "  ", " - ", "/")
 
 
@@ -36,7 +42,7 @@ def _letters(text: Text, position: int) -> tuple[str, Token] | None:
     """The series, and the token after it."""
     letters = ""
     while (token := text.next(position)) and token.gap.replace("*", "") in _GAPS:
-        if token.word.isdigit() or (letters and token.word[:6] in numerals.OPENINGS):
+        if token.word.isdigit() or (letters and token.gap and token.word[:6] in numerals.OPENINGS):
             return (letters, token) if letters else None
         spelled = _LETTER_NAMES.get(token.word, token.word) if token.gap == " " else token.word
         if len(letters + spelled) > 3 or (letters and len(spelled) > 1):
@@ -73,16 +79,20 @@ def match(text: Text, groups: list[Group]) -> Match | None:
 def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> bool:
     after = text.after(end, 40)
     lead = cues.Lead(text, start, 0)
-    if cues.counts_something(after):
+    if cues.counts_something(after) or (letters in ("mm", "cm") and text.cased[start:end].islower()):
         return False
-    if ("PLATE" in lead.entities and lead.direct) or after.lstrip(" *`\"").startswith("plaka"):
+    if ("PLATE" in lead.entities and lead.direct) or cues.named_next(after, "PLATE") or after.startswith(" plakal"):
         return True
-    if lead.vetoed or len(digits) not in _DIGITS[len(letters)] or set(letters) & set("qwx"):
+    if lead.firmly_vetoed or len(digits) not in _DIGITS[len(letters)] or set(letters) & set("qwx"):
         return False
-    before = text.before(start, 60)
-    if re.search(r"(?:[0-9][.,:/-]|[a-z][-_]?|#)\Z", before) or re.match(r"[a-z]{1,3}[0-9]|[-.:/][0-9]", after):
-        return "PLATE" in lead.entities or cues.mentioned(text, start, "PLATE")
-    written = text.cased[start:end]
-    if letters not in _BETWEEN_NUMBERS or written.isalnum():
-        return not written.islower() or len(letters) > 1 or bool(_VEHICLE.search(before + after))
-    return written.isupper() and (cues.mentioned(text, start, "PLATE") or bool(_VEHICLE.search(after[:16])))
+    before, written = text.before(start, 60), text.cased[start:end]
+    if _PART_OF_A_CODE.search(before) or _CODE_GOES_ON.match(after):
+        return cues.mentioned(text, start, "PLATE")
+    vehicle = bool(_VEHICLE.search(before + " " + after)) or cues.mentioned(text, start, "PLATE")
+    if letters in _UNITS:
+        return written.isupper() and (written.isalnum() or vehicle) and letters not in ("tl", "km")
+    if written.isupper():
+        return letters not in _WORDS or vehicle or not text.cased[max(start - 20, 0) : start].isupper()
+    if letters in _WORDS and not written.isalnum():
+        return bool(_VEHICLE.search(before[-10:]))
+    return len(letters) > 1 or vehicle

@@ -14,6 +14,7 @@ _LINKS = words("nokta dot tire alt çizgi çizgisi alttire underscore")
 STREET_NAME_WORDS = words(
     "yeni eski yukarı aşağı orta büyük küçük şehit şht gazi hacı mimar mareşal general org prof dr doktor sultan yıl "
     "paşa bey hoca şair piri milli ulu kuzey güney doğu batı organize sanayi kazım adnan aziz yavuz molla şeyh "
+    "ili ilçesi "
     "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık"
 )
 _NAME_LIKE = GIVEN | SURNAMES | PLACES | STREET_NAME_WORDS | (frozenset(VALUES) - {"bir"}) | {"te", "t"}
@@ -22,7 +23,9 @@ _MARKS = "\"'([{*_`.|"
 
 def _ends_phrase(chunk: str) -> bool:
     # A short word before a full stop may be an abbreviation, and a number an ordinal.
-    return chunk[-1] in ",;:!?" or (chunk[-1] == "." and len(chunk) > 5 and chunk[-2].isalpha())
+    if chunk[-1] == ",":
+        return chunk[:-1] not in PLACES
+    return chunk[-1] in ";:!?" or (chunk[-1] == "." and len(chunk) > 5 and chunk[-2].isalpha())
 
 
 def reach(text: Text, position: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from recognizers_tr import address, email, numerals, person
 from recognizers_tr.digits import Digits
 from recognizers_tr.finding import Match
+from recognizers_tr.lexicon import GIVEN
 from recognizers_tr.reach import reach
 from recognizers_tr.text import WORD, Text, Token, Unsettled
 
@@ -98,9 +99,19 @@ class Recognition:
         match.end += text.base
         while pending and pending[-1].start >= match.start:
             match.end = max(match.end, pending.pop().end)
+        if pending and pending[-1].end > match.start and pending[-1].entity == "PERSON":
+            self._shorten_name(match.start)
         if pending and pending[-1].end > match.start:
             rest = WORD.search(text.low, pending[-1].end - text.base, match.end - text.base)
             if rest is None:
                 return
             match.start = rest.start() + text.base
         pending.append(match)
+
+    def _shorten_name(self, stop: int) -> None:
+        """A name that runs into the next value gives way to it."""
+        text, name = self._text, self._pending.pop()
+        kept = list(WORD.finditer(text.low, name.start - text.base, stop - text.base))
+        if len(kept) > 1 or (kept and kept[0][0] in GIVEN):
+            name.end = kept[-1].end() + text.base
+            self._pending.append(name)

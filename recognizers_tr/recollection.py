@@ -15,7 +15,7 @@ MOST_REMEMBERED = 10_000
 """Distinct values of one text whose repeats are looked for. Later ones rely on the recognizers alone."""
 
 # Every beginning of what may open a telephone number or an IBAN.
-_MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte? ?)\Z")
+_MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte? ?|\bo)\Z")
 _NOTHING = Known()
 
 
@@ -87,7 +87,9 @@ class Recollection:
         found, recalled = self._found, self._recalled
         settled = []
         while found or recalled:
-            own = not recalled or (bool(found) and (found[0].start, -found[0].end) <= (recalled[0].start, -recalled[0].end))
+            own = not recalled or (
+                bool(found) and (found[0].start, -found[0].end) <= (recalled[0].start, -recalled[0].end)
+            )
             head = found[0] if own else recalled[0]
             if head.end > frontier:
                 return settled, min(head.start, frontier)

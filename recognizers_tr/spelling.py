@@ -8,7 +8,7 @@ from recognizers_tr.text import WORD, Text
 
 _VALID = {"TCKN": tckn.valid, "VKN": vkn.valid, "IBAN": iban.valid, "PHONE": phone.valid, "CARD": card.valid}
 _NORMAL = {"IBAN": iban.normal, "PHONE": phone.normal, "PLATE": plate.normal, "PASSPORT": passport.normal}
-_SPOKEN_OPENING = re.compile(r"\A\s*(?:arti|te ?re|t ?r)(?![a-z])")
+_SPOKEN_OPENING = re.compile(r"\A\s*(?:arti|o|te ?re|t ?r)(?![a-z])")
 
 
 def canonical(entity: str, value: str) -> str:
@@ -54,5 +54,7 @@ def _valid_reading(entity: str, text: Text) -> str | None:
     groups = numerals.run(text, first) if first else []
     if first is None or not groups or WORD.search(text.low, groups[-1].end):
         return None
-    readings = ["".join(g.digits for g in reading) for reading in (groups, *numerals.other_readings(text, first, groups))]
+    readings = [
+        "".join(g.digits for g in reading) for reading in (groups, *numerals.other_readings(text, first, groups))
+    ]
     return next(filter(_VALID[entity], readings), readings[0])

@@ -41,12 +41,22 @@ _GROUPS = {
 }
 _CARRIERS = {
     "TCKN": ("TC kimlik numaram {}.", "Kimlik no: {}", "Kaydımı {} ile sorgular mısınız?", "tc {} borcum var mı"),
-    "VKN": ("Vergi numaramız {}.", "VKN: {}", "{} vergi numaralı firmaya fatura kesin.", "Faturayı {} için düzenleyin."),
+    "VKN": (
+        "Vergi numaramız {}.",
+        "VKN: {}",
+        "{} vergi numaralı firmaya fatura kesin.",
+        "Faturayı {} için düzenleyin.",
+    ),
     "IBAN": ("IBAN: {}", "İadeyi {} hesabına yapar mısınız?", "Parayı şuraya gönderdim: {}", "ibanım {} teşekkürler"),
     "PHONE": ("Telefonum {}.", "Bana {} numarasından ulaşın.", "Yarın müsaitim, {} olur.", "cep {} akşam arayın"),
     "EMAIL": ("E-posta adresim {}", "Faturayı {} adresine yollayın.", "Şifre bağlantısı gelmedi: {}"),
     "CARD": ("Kart numaram {}.", "{} ile ödedim ama onay gelmedi.", "Kayıp kart: {}", "Şundan çekin lütfen: {}"),
-    "PLATE": ("Plakam {}.", "{} plakalı aracın cezası var mı?", "Kapının önünde {} duruyor.", "Aracım {}, kasko isterim."),
+    "PLATE": (
+        "Plakam {}.",
+        "{} plakalı aracın cezası var mı?",
+        "Kapının önünde {} duruyor.",
+        "Aracım {}, kasko isterim.",
+    ),
     "PASSPORT": ("Pasaport numaram {}.", "{} numaralı pasaportum kayboldu.", "Vize için {} yazdım, doğru mu?"),
     "PERSON": ("Merhaba, ben {}.", "Ad Soyad: {}", "Sayın {}, talebiniz alındı.", "Paketi dün {} teslim almış."),
     "ADDRESS": ("Adresim {}", "Kargoyu {} adresine gönderin.", "Taşındık: {}", "Usta yarın {} için gelebilir mi?"),

@@ -14,7 +14,7 @@ WORD = re.compile(rf"{LETTER}{{1,48}}|[0-9]{{1,48}}")
 _NEXT = re.compile(rf"([\x00\x02-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
 
 SUFFIX = re.compile(
-    r"[yn]?[aeiu]|n?[dt][ae](?:n|ki|yim|yiz|dir)?|n?[iu]n(?:ki)?|y?l[ae]|[dt][iu]r|y?[dt][iu]|y?m[iu]s|l[iu]|y?[iu]m"
+    r"[yn]?[aeiu]|n?[dt][ae](?:n|ki|yim|yiz|dir)?|n?[iu]n(?:ki)?|y?l[ae]|[dt][iu]r|y?[dt][iu]|y?m[iu]s|y?[iu]m"
 )
 """The case and copula endings that a value takes, folded."""
 
@@ -92,6 +92,11 @@ class Text:
 
     def capital(self, token: Token) -> bool:
         return self.cased[token.start].isupper()
+
+    def opens_sentence(self, token: Token) -> bool:
+        """Whether the token would have a capital whatever it is."""
+        before = self.before(token.start, 6).rstrip(" *\"'(-")
+        return not before or before[-1] in ".!?:\n"
 
     def shouted(self, token: Token) -> bool:
         return self.cased[token.start : token.end].isupper()
