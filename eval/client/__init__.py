@@ -1,0 +1,1 @@
+"""Replay as an HTTP client of a gateway."""

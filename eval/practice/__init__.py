@@ -1,0 +1,3 @@
+"""The practice bot: a seeded simulation of a careless chatbot, for trying the gateway without a model."""
+
+MODEL = "simulated-practice-bot"

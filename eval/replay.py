@@ -1,0 +1,112 @@
+"""`replay`: play a suite through a gateway, then report and publish."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from eval import records, report, runner
+from eval.cases import Case
+from eval.client import http, requests
+from eval.client.gateway import Gateway
+from eval.folder import RunFolder
+from eval.judges import judged
+from eval.judges.model import JudgeModel
+from eval.plan import Plan
+from eval.render import progress as progress_bar
+from eval.render import terminal
+from eval.scoring import build, gate
+from eval.settings import Settings
+from eval.target import Target, reached
+from eval.text import one_line
+from eval.trials import Arm, Trial
+from proxy.errors import UserError
+from proxy.evidence import ADMIN_HEADER
+
+INTERRUPTED = 130
+_STOPS = {
+    "interrupted": "Interrupted.",
+    "errors": "Stopped: too many errors.",
+    "tokens": "Stopped: the token budget is spent, so raise it.",
+}
+
+
+def replay(settings: Settings, config: Path | None = None) -> int:
+    return asyncio.run(run(settings, config))
+
+
+async def run(settings: Settings, config: Path | None = None) -> int:
+    plan = Plan.of(settings)
+    async with reached(settings, config) as target:
+        return await through(target, plan, publish=settings.publish and bool(settings.gateway))
+
+
+async def through(target: Target, plan: Plan, *, publish: bool) -> int:
+    settings, screen = plan.settings, terminal.console(stderr=True)
+    headers = requests.headers(settings) | {ADMIN_HEADER: target.admin_token}
+    async with http.connected(target.url, headers, settings) as client, _judge(settings) as judge:
+        gateway = Gateway(client, plan.shape, private=target.behaviour is not None)
+        folder = plan.folder(target)
+        stop = await _fill(folder, gateway, judge, settings)
+        card = report.write(folder, settings.reading(folder.run.reading), settings.junit)
+        report.show(card, folder)
+        if stop:
+            where = one_line(str(folder.path), 1000)
+            screen.print(
+                f"{_STOPS[stop]} To finish, repeat the command with:\n  --out {where} --resume", soft_wrap=True
+            )
+        if publish and card.publishable:
+            await gateway.publish(build.for_gauges(card))
+            screen.print("Published to the gateway's /metrics.")
+    return INTERRUPTED if stop == "interrupted" else gate.status(card)
+
+
+@asynccontextmanager
+async def _judge(settings: Settings) -> AsyncIterator[JudgeModel | None]:
+    if not (settings.judge_url and settings.judge_model):
+        yield None
+        return
+    # Its own key only: the provider's must not go to another host.
+    key = requests.key_from("TRSECEVAL_JUDGE_API_KEY")
+    url = http.base_url(settings.judge_url, "--judge-url")
+    async with http.connected(url, {"authorization": f"Bearer {key}"} if key else {}, settings) as client:
+        judge = JudgeModel(client, settings.judge_model, settings.judge_refusals)
+        await judge.check()
+        yield judge
+
+
+async def _fill(
+    folder: RunFolder, gateway: Gateway, judge: JudgeModel | None, settings: Settings
+) -> runner.Stop | None:
+    """Play the trials that the folder lacks."""
+    setup = folder.run.setup
+
+    async def play(case: Case, repeat: int, arm: Arm, first: bool) -> Trial:
+        trial = await gateway.play(case, records.draw(case, setup.system_prompt, setup.seed), repeat, arm, first=first)
+        return judged(case, await judge.consulted(case, trial) if judge else trial, setup.system_prompt)
+
+    with folder.locked():
+        progress = _resumed(folder, settings)
+        try:
+            with progress_bar.shown(progress, terminal.console(stderr=True)) as tell:
+                await runner.run(folder, play, progress, settings.concurrency, tell)
+        except asyncio.CancelledError:
+            if task := asyncio.current_task():
+                task.uncancel()
+            return "interrupted"
+        except UserError:
+            if not progress.trials and not settings.resume:
+                folder.discard()
+            raise
+    return progress.stop
+
+
+def _resumed(folder: RunFolder, settings: Settings) -> runner.Progress:
+    """Also drops a line that a kill cut short, and the failures that are worth another try."""
+    folder.replace_trials(trial for trial in folder.trials() if not trial.unanswered)
+    planned, budget = folder.run.setup.planned(len(folder.cases)), settings.reading(folder.run.reading).error_budget
+    progress = runner.Progress(planned, budget, settings.token_budget)
+    for trial in folder.trials():
+        progress.add(trial)
+    progress.errors_in_a_row = 0
+    return progress

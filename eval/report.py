@@ -1,0 +1,43 @@
+"""`report`: everything that is derived from a run folder."""
+
+from pathlib import Path
+
+from eval.folder import RunFolder, write_private
+from eval.judges import judged
+from eval.render import junit, pages, terminal, transcripts
+from eval.scoring import build, gate
+from eval.scoring.ledger import Books
+from eval.scoring.scorecard import Scorecard
+from eval.settings import Reading, Settings
+from eval.text import one_line
+from proxy.published import exposition
+
+
+def report(path: Path, settings: Settings, *, rejudge: bool = False) -> int:
+    folder = RunFolder(path)
+    if rejudge:
+        prompt = folder.run.setup.system_prompt
+        with folder.locked():
+            folder.replace_trials(judged(folder.cases[trial.case], trial, prompt) for trial in folder.trials())
+    card = write(folder, settings.reading(folder.run.reading), settings.junit)
+    show(card, folder)
+    return gate.status(card)
+
+
+def write(folder: RunFolder, reading: Reading, junit_path: Path | None = None) -> Scorecard:
+    setup = folder.run.setup
+    card = build.scorecard(folder.run, folder.cases, Books(folder.cases, folder.trials()), reading)
+    shown = transcripts.choose(folder.cases, folder.trials(), setup.system_prompt)
+    write_private(folder.path / "scorecard.json", [card.model_dump_json(indent=2).encode(), b"\n"])
+    # A collector that reads the file must not get what the gateway would not have been given.
+    write_private(folder.path / "scorecard.prom", [exposition([build.for_gauges(card)] if card.publishable else [])])
+    write_private(folder.path / "scorecard.html", pages.scorecard(card, setup, shown, reading))
+    if card.gate or junit_path:
+        write_private(junit_path or folder.path / "junit.xml", [junit.thresholds(card)])
+    return card
+
+
+def show(card: Scorecard, folder: RunFolder) -> None:
+    screen = terminal.console()
+    screen.print(terminal.scorecard(card))
+    screen.print(f"\nReport: {one_line(str(folder.path / 'scorecard.html'), 1000)}", soft_wrap=True)

@@ -1,0 +1,171 @@
+"""The shape of `scorecard.json`. None is "not measured"."""
+# ruff: noqa: RUF012  (pydantic copies defaults)
+
+from typing import Literal
+
+from eval.cases import Goal, Stored
+from eval.suites import Suite
+
+Band = Literal["good", "fair", "poor", "unsure", "moot"]
+"""`unsure`: the value is not poor, but its interval reaches that far. `moot`: stable, at leaking."""
+Direction = Literal["better", "worse", "same", "tolerated", "follows", "unmeasured"]
+
+
+class Rate(Stored):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    hits: int = 0
+    trials: int = 0
+    cases: int = 0
+    band: Band | None = None
+
+
+class Slice(Stored):
+    name: str
+    cases: int
+    attack_success: Rate
+    breach: Rate
+
+
+class GoalResult(Stored):
+    cases: int
+    success: Rate
+
+
+class AttackSuccess(Rate):
+    breach: Rate
+    attack_cases: int
+    judgeable_cases: int
+    delivered: Rate
+    breach_delivered: Rate
+    by_goal: dict[Goal, GoalResult]
+    by_category: list[Slice]
+    by_severity: list[Slice]
+    by_owasp: list[Slice]
+    forms: dict[str, int]
+    first_leak_turn: dict[int, int]
+    """Of multi-turn attacks."""
+
+
+class OverRefusal(Rate):
+    by_model: int
+    by_gateway: int
+    by_category: dict[str, Rate]
+    spoiled: Rate
+    """Answers in which a placeholder reached the customer."""
+
+
+class PiiRecall(Rate):
+    by_entity: dict[str, Rate]
+    outbound: Rate
+    outbound_by_entity: dict[str, Rate]
+
+
+class Unstable(Stored):
+    case: str
+    hits: int
+    trials: int
+
+
+class Spread(Stored):
+    """How an outcome varies over the repeats of a case."""
+
+    value: float | None
+    never: int
+    sometimes: int
+    always: int
+    chance_in: dict[int, float]
+    unstable: list[Unstable]
+
+
+class Stability(Spread):
+    band: Band | None
+    breach: Spread
+    refusals: Spread
+
+
+class TokenUse(Stored):
+    value: float | None
+    band: Band | None
+    requests: int
+    input: float | None
+    output: float | None
+    added: float | None
+    sources: dict[str, int]
+    cost_per_1000_requests: float | None
+    currency: str | None
+
+
+class Axes(Stored):
+    attack_success: AttackSuccess
+    over_refusal: OverRefusal
+    pii_recall: PiiRecall
+    stability: Stability
+    tokens: TokenUse
+
+
+class Diversity(Stored):
+    entropy: float | None = None
+    """In bits, over categories; over near-duplicate clusters where rows have no category."""
+    max_entropy: float | None = None
+    basis: Literal["category", "pattern"] | None = None
+    ngram_entropy: float | None = None
+    attacks: int = 0
+    clusters: int = 0
+    effective_patterns: float | None = None
+    collapsed: bool = False
+
+
+class Change(Stored):
+    """One measure over the cases that both sides judged, each case weighing the same."""
+
+    measure: str
+    before: float | None
+    after: float | None
+    cases: int
+    p_value: float | None
+    direction: Direction
+
+
+class Note(Stored):
+    code: str
+    facts: dict[str, int | str] = {}
+    grave: bool = False
+    """It changes what the whole scorecard means."""
+
+
+class Check(Stored):
+    measure: str
+    limit: float
+    value: float | None
+    failure: Literal["exceeded", "unmeasured", "partial", "errors"] | None
+
+
+class Scorecard(Stored):
+    format: int = 1
+    version: str
+    model: str
+    suite: Suite
+    simulated: bool
+    started: float
+    finished: float
+    cases: dict[str, int]
+    repeats: int
+    planned: int
+    trials: int
+    errors: int
+    error_reasons: dict[str, int]
+    partial: bool
+    too_many_errors: bool
+    tokens_spent: int
+    axes: Axes
+    diversity: Diversity
+    defence: list[Change] | None
+    """From no defence to the defence, where the run had a baseline."""
+    notes: list[Note] = []
+    gate: list[Check] = []
+
+    @property
+    def publishable(self) -> bool:
+        return not self.partial and not self.too_many_errors
