@@ -1,6 +1,7 @@
 """Every gateway setting, and reading them from flags, variables and a TOML file."""
 
 import difflib
+import functools
 import os
 import tomllib
 from pathlib import Path
@@ -32,6 +33,7 @@ from proxy.errors import UserError
 
 PREFIX = "TRSECEVAL_"
 _NOT_SETTINGS = ("TRSECEVAL_REPLAY_", "TRSECEVAL_API_KEY", "TRSECEVAL_JUDGE_API_KEY", "TRSECEVAL_CONFIG")
+_SECRETS = ("secret", "admin_token", "upstream_key", "gateway_keys", "store.url")
 MIB = 1 << 20
 
 EntityName = Annotated[str, StringConstraints(to_upper=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,31}$")]
@@ -226,6 +228,25 @@ def load(config: Path | None = None, **flags: Any) -> Settings:
         raise UserError(f'{error}: a list or table in a variable is JSON, such as ["a", "b"]') from None
     # Workers get the settings by pickle, which a local class does not survive.
     return Settings.model_construct(**dict(layered))
+
+
+def assigned(assignments: list[str]) -> dict[str, Any]:
+    """Flags from `--set name=value`. A value that opens a list or a table is read as TOML."""
+    flags: dict[str, Any] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if name in _SECRETS:
+            variable = PREFIX + name.upper().replace(".", "__")
+            raise UserError(f"other users can read a flag. Give {name} in {variable} instead.")
+        *tables, key = name.split(".")
+        try:
+            table = functools.reduce(lambda outer, inner: outer.setdefault(inner, {}), tables, flags)
+            table[key] = tomllib.loads(f"value = {value}")["value"] if value[:1] in ("[", "{") else value
+        except (ValueError, TypeError, AttributeError):
+            equals = ""
+        if not equals:
+            raise UserError(f'--set {name}: write NAME=VALUE, and a list as \'pii.allow=["a", "b"]\'')
+    return flags
 
 
 def read_config(config: Path | None) -> dict[str, Any]:

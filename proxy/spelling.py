@@ -69,7 +69,9 @@ def spelled(canary: bytes, run: int, folded: bytes, *, final: bool) -> tuple[tup
     return None, _span(folded, min(alive))[0] if alive and not final else open_from
 
 
-def _continuations(runs: dict[int, tuple[int, int, int]], index: int, place: int, size: int) -> Iterator[tuple[int, int]]:
+def _continuations(
+    runs: dict[int, tuple[int, int, int]], index: int, place: int, size: int
+) -> Iterator[tuple[int, int]]:
     """A word starts a run, extends one, or says its last character again ("K for Kilo")."""
     yield index, size
     for reached, added in ((place, size), (place + size, 0)):

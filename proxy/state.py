@@ -20,7 +20,9 @@ def with_secrets(settings: Settings) -> Settings:
     """Fill in the secret and the admin token from the state folder, creating them on first use."""
     try:
         kept = {
-            name: _kept_secret(settings.state_dir / file) for name, file in _FILES.items() if not getattr(settings, name)
+            name: _kept_secret(settings.state_dir / file)
+            for name, file in _FILES.items()
+            if not getattr(settings, name)
         }
     except OSError as error:
         raise UserError(

@@ -5,6 +5,11 @@ import sys
 import typer
 
 from proxy.errors import UserError
+from trseceval.compare import compare
+from trseceval.demo import demo
+from trseceval.replay import replay
+from trseceval.report import report
+from trseceval.serve import serve
 
 app = typer.Typer(
     help="Guard a Turkish chatbot's LLM traffic, and measure how well that works.",
@@ -13,6 +18,8 @@ app = typer.Typer(
     # A traceback with locals would print personal data.
     pretty_exceptions_enable=False,
 )
+for command in (demo, serve, replay, report, compare):
+    app.command()(command)
 
 
 def main() -> None:

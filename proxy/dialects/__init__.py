@@ -1,0 +1,1 @@
+"""Where each API keeps its text. Nothing here knows about personal data or canaries."""

@@ -1,0 +1,118 @@
+"""One choice of a Chat Completions answer. A whole message is a single, final delta."""
+
+import re
+from typing import Any
+
+from proxy.dialects.fields import Json, objects
+from proxy.dialects.reading import move_citations, rewrite, unknown_shape
+from proxy.filters.answer import Channel, Choice, Kind
+
+_KINDS = {
+    "reasoning": Kind.REASONING,
+    "reasoning_content": Kind.REASONING,
+    "reasoning_details": Kind.REASONING,
+    "content": Kind.TEXT,
+    "refusal": Kind.REFUSAL,
+    "tool_calls": Kind.TOOL,
+    "function_call": Kind.TOOL,
+}
+_ORDER = {field: place for place, field in enumerate(_KINDS)}
+_NOT_JOINED = ("id", "type", "name", "format", "role")
+_SENTENCE_END = re.compile(r"[.!?\n]\s*\Z")
+
+
+def _place(field: str) -> int:
+    return _ORDER.get(field, len(_ORDER))
+
+
+class ChatMessage:
+    """Strings are streamed. Tool calls and other structures are held until they are whole."""
+
+    def __init__(self, choice: Choice) -> None:
+        self.choice = choice
+        self.closed = False
+        self._channels: dict[str, Channel] = {}
+        self._held: Json = {}
+
+    def take(self, delta: Json, *, final: bool) -> None:
+        """Filter a delta in place. When `final`, or on a block, all that is still held joins it."""
+        for field in sorted(delta, key=_place) if len(delta) > 1 else tuple(delta):
+            value = delta[field]
+            if not value or field == "role":
+                continue
+            if self.closed and not self.choice.blocked:
+                raise unknown_shape()
+            if isinstance(value, str):
+                channel = self._channels.get(field) or self._begin(field, delta)
+                delta[field] = channel.close(value) if final else channel.feed(value)
+            elif isinstance(value, dict | list):
+                self._held[field] = _merged(self._held.get(field), delta.pop(field), field)
+        if final or (self.choice.blocked and not self.closed):
+            self._close(delta)
+
+    def _begin(self, field: str, delta: Json) -> Channel:
+        kind = _KINDS.get(field, Kind.OTHER)
+        if kind is Kind.TEXT:
+            self._end_reasoning(delta)
+        self._channels[field] = self.choice.open(kind)
+        return self._channels[field]
+
+    def _end_reasoning(self, delta: Json) -> None:
+        """Its tail belongs before the answer, unless it stops mid-sentence, where a value may yet go on."""
+        for field, channel in list(self._channels.items()):
+            if channel.kind is Kind.REASONING and not channel.closed:
+                ended = _SENTENCE_END.search(channel.raw[-8:])
+                _append(delta, field, self._channels.pop(field).close() if ended else channel.settle())
+                channel.precedes = not self.choice.blocked
+
+    def _close(self, delta: Json) -> None:
+        self.closed = True
+        for field in sorted(self._channels, key=_place):
+            if not self._channels[field].closed:
+                _append(delta, field, self._channels[field].close())
+        held, self._held = self._held, {}
+        if "content" in self._channels:
+            move_citations(held.get("annotations"), self._channels["content"])
+        if isinstance(held.get("audio"), dict):
+            held["audio"]["data"] = ""
+        for field in sorted(held, key=_place):
+            rewrite(held[field], self.choice, _KINDS.get(field, Kind.OTHER))
+        if self.choice.blocked:
+            _append(delta, "content", self.choice.notice(again="content" in held))
+        else:
+            delta.update(held)
+
+
+def _append(delta: Json, field: str, text: str) -> None:
+    if text:
+        delta[field] = (delta.get(field) or "") + text
+
+
+def _merged(old: Any, new: Any, key: str) -> Any:
+    """Join deltas the way the SDKs do."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name, value in new.items():
+            old[name] = _merged(old.get(name), value, name)
+    elif isinstance(old, list) and isinstance(new, list):
+        for item in new:
+            if earlier := _continued(old, item, key):
+                _merged(earlier, item, key)
+            else:
+                old.append(item)
+    elif isinstance(old, str) and isinstance(new, str) and not (key in _NOT_JOINED and new == old):
+        return old + new
+    elif new is not None:
+        return new
+    return old
+
+
+def _continued(items: list[Any], item: Any, key: str) -> Json | None:
+    if not isinstance(item, dict) or key == "annotations":
+        return None
+    for earlier in reversed(objects(items)):
+        # Gemini leaves the index out, or gives every call index 0 and an id of its own.
+        if all(not item.get(name) or earlier.get(name) in (None, "", item[name]) for name in ("id", "type")) and (
+            item.get("index") is None or item["index"] == earlier.get("index")
+        ):
+            return earlier
+    return None

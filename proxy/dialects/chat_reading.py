@@ -1,0 +1,167 @@
+"""Chat Completions answers."""
+
+from typing import Any
+
+from proxy.dialects.chat_message import ChatMessage
+from proxy.dialects.fields import Json, count, objects
+from proxy.dialects.reading import Reading, Usage, parsed, unknown_shape
+from proxy.evidence import Finish
+from proxy.filters.answer import Guards, Kind
+from proxy.sse import Event, frame
+
+_DONE = b"data: [DONE]\n\n"
+_MAX_CHOICES = 128
+_HEAD = ("id", "object", "created", "model", "system_fingerprint")
+_TOP_FIELDS = frozenset((*_HEAD, "choices", "usage", "service_tier", "obfuscation"))
+_CHOICE_FIELDS = frozenset(("index", "delta", "message", "finish_reason", "logprobs"))
+_FINISHES: dict[str, Finish] = {
+    "length": "length",
+    "tool_calls": "tool",
+    "function_call": "tool",
+    "content_filter": "filtered",
+    "error": "error",
+}
+
+
+class ChatReading(Reading):
+    def __init__(self, guards: Guards, *, choices: int, hide_usage: bool) -> None:
+        super().__init__(guards)
+        self._expected = choices
+        self._hide_usage = hide_usage
+        self._messages: dict[int, ChatMessage] = {}
+        self._head: Json = {}
+
+    def whole(self, body: Json) -> None:
+        self.identify(body)
+        self._read_usage(body.get("usage"))
+        for position, choice in enumerate(_choices(body)):
+            if not isinstance(choice.get("message"), dict):
+                raise unknown_shape()
+            message = self._message(position)
+            message.take(choice["message"], final=True)
+            self._finish(choice, message)
+            self._filter_choice(choice)
+        self.filter_rest(body, _TOP_FIELDS)
+
+    def event(self, event: Event) -> bytes:
+        if event.data == b"[DONE]":
+            self.ended = True
+            return self._flush() + _DONE
+        chunk = parsed(event.data)
+        if chunk.get("error"):
+            return self.upstream_error(chunk, None)
+        if usage := chunk.get("usage"):
+            self._read_usage(usage)
+            chunk.setdefault("choices", [])
+        if self._hide_usage:
+            chunk.pop("usage", None)
+        choices = _choices(chunk)
+        if choices and not self._head.get("object"):
+            self.identify(chunk)
+            self._head = {key: chunk[key] for key in _HEAD if key in chunk}
+        written = b""
+        kept = []
+        for choice in choices:
+            flushed, tells = self._take(choice)
+            written += flushed
+            if tells:
+                kept.append(choice)
+        chunk["choices"] = kept
+        if not _TOP_FIELDS.issuperset(chunk):
+            self.filter_rest(chunk, _TOP_FIELDS)
+            written += b"" if usage and self._hide_usage and not choices else frame(chunk)
+        elif kept or chunk.get("usage"):
+            written += frame(chunk)
+        return written + _DONE if self.complete else written
+
+    def end(self) -> bytes:
+        # Some servers never send [DONE]. A finish reason for every choice says as much.
+        if not self._all_closed() or self.finish == "error":
+            return super().end()
+        return _DONE
+
+    def abandon(self) -> None:
+        for message in self._messages.values():
+            message.take({}, final=True)
+
+    def _take(self, choice: Json) -> tuple[bytes, bool]:
+        """What must go out before this choice, and whether the choice still says anything."""
+        delta = choice.get("delta") or {}
+        if not isinstance(delta, dict) or choice.get("text") or choice.get("message"):
+            raise unknown_shape()
+        index = count(choice, "index")
+        message = self._message(index)
+        was_closed = message.closed
+        message.take(delta, final=bool(choice.get("finish_reason")))
+        if was_closed and message.choice.blocked:
+            self._finish(choice, message)
+            return b"", False
+        flushed = b""
+        if message.closed and not was_closed:
+            self._finish(choice, message)
+            self.complete = self._all_closed() and any(other.choice.blocked for other in self._messages.values())
+            flushed, delta = self._chunk(index, delta), {}
+            choice["delta"] = delta
+        self._filter_choice(choice)
+        return flushed, bool(choice.get("finish_reason")) or any(delta.values()) or not _CHOICE_FIELDS.issuperset(
+            choice
+        )
+
+    def _flush(self) -> bytes:
+        """[DONE] came with no finish reason."""
+        written = b""
+        for index, message in self._messages.items():
+            if not message.closed:
+                delta: Json = {}
+                message.take(delta, final=True)
+                self.finish = "stop"
+                written += self._chunk(index, delta, "content_filter" if message.choice.blocked else None)
+        return written
+
+    def _chunk(self, index: int, delta: Json, finish: str | None = None) -> bytes:
+        if not finish and not any(delta.values()):
+            return b""
+        for position, call in enumerate(objects(delta.get("tool_calls"))):
+            call["index"] = position
+        return frame({**self._head, "choices": [{"index": index, "delta": delta, "finish_reason": finish}]})
+
+    def _finish(self, choice: Json, message: ChatMessage) -> None:
+        if choice.get("finish_reason") or "message" in choice:
+            self.finish = _FINISHES.get(str(choice.get("finish_reason")), "stop")
+            if any(channel.kind is Kind.REFUSAL for channel in message.choice.channels):
+                self.finish = "refusal"
+        if message.choice.blocked:
+            choice["finish_reason"] = "content_filter"
+
+    def _filter_choice(self, choice: Json) -> None:
+        if choice.get("logprobs"):
+            choice["logprobs"] = None
+        self.filter_rest(choice, _CHOICE_FIELDS)
+
+    def _message(self, index: int) -> ChatMessage:
+        if index not in self._messages:
+            if index >= _MAX_CHOICES:
+                raise unknown_shape()
+            self._messages[index] = ChatMessage(self.choice(index))
+        return self._messages[index]
+
+    def _all_closed(self) -> bool:
+        return len(self._messages) >= self._expected and all(message.closed for message in self._messages.values())
+
+    def _read_usage(self, usage: Any) -> None:
+        # Some servers repeat a running total on every chunk, so the last one stands.
+        if count(usage, "prompt_tokens"):
+            self.usage = Usage(
+                input=count(usage, "prompt_tokens"),
+                output=count(usage, "completion_tokens"),
+                cached=count(usage, "prompt_tokens_details", "cached_tokens"),
+                cache_write=count(usage, "prompt_tokens_details", "cache_write_tokens"),
+                reasoning=count(usage, "completion_tokens_details", "reasoning_tokens"),
+            )
+
+
+def _choices(body: Json) -> list[Json]:
+    choices = body.get("choices")
+    if not isinstance(choices, list) or not all(isinstance(choice, dict) for choice in choices):
+        raise unknown_shape()
+    return choices

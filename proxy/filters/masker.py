@@ -1,0 +1,82 @@
+"""Personal data going out: each value in a request's texts becomes its placeholder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from proxy.errors import Rejection
+from proxy.filters.detector import cut
+from proxy.filters.escapes import Escapes, unescaped
+from proxy.filters.policy import Policy, Tally
+from proxy.filters.vault import Vault
+from proxy.filters.writer import Writer
+from recognizers_tr import Finding
+
+
+@dataclass(slots=True, repr=False)
+class Passage:
+    """One text of a request."""
+
+    text: str
+    origin: str
+    new: bool
+    """False for resent history, which is masked but not counted again."""
+    message: tuple[str, ...] = ()
+    """For origin `user`: all the text parts of its message, in which this one starts at `offset`."""
+    offset: int = 0
+
+
+class Masker:
+    """Takes the texts in the conversation's order, so that a later turn never changes an earlier one."""
+
+    def __init__(self, policy: Policy, vault: Vault, tally: Tally, scope: bytes) -> None:
+        self.swaps: list[tuple[str, str]] = []
+        """Each value with the placeholder that went in its place."""
+        self._policy = policy
+        self._vault = vault
+        self._tally = tally
+        self._scope = scope
+        self._declared: set[str] = set()
+
+    def declare(self, customer: Mapping[str, Sequence[str]]) -> None:
+        for entity, values in sorted(customer.items()):
+            if entity not in self._policy.detector.entities:
+                choices = " ".join(self._policy.detector.entities)
+                raise Rejection(400, "bad_field", f"The keys of trseceval.customer are among: {choices}.")
+            shown = self._policy.shows("declared", entity)
+            for value in filter(str.strip, values):
+                self._declared.add(self._vault.learn(entity, value, "declared", shown=shown).placeholder)
+
+    def mask(self, passage: Passage) -> str:
+        text, vault = passage.text, self._vault
+        findings = self._policy.cache.findings(
+            self._scope + vault.fingerprint, text, lambda: self._policy.detector.find(unescaped(text), vault.known)
+        )
+        if not findings:
+            return text
+        escapes, writer = Escapes(), Writer()
+        pasted = self._policy.typed.pasted(passage.message) if passage.origin == "user" else []
+        written, at = [], passage.offset
+        for piece, finding in cut(escapes.decode(text, final=True), findings):
+            source = escapes.source(piece)
+            placeholder = None
+            if finding:
+                origin = "context" if any(at in stretch for stretch in pasted) else passage.origin
+                placeholder = self._placeholder(piece, finding, origin, passage.new)
+            written.append(writer.replace(source, placeholder) if placeholder else writer.plain(source))
+            at += len(source)
+        return "".join(written) + writer.close()
+
+    def _placeholder(self, value: str, finding: Finding, origin: str, new: bool) -> str | None:
+        entity = finding.entity
+        if new:
+            self._tally.found["request", origin, entity] += 1
+        if entity in self._policy.detector.counted_only and not self._vault.look_up(entity, value):
+            return None
+        shown = self._policy.shows(origin, entity)
+        if origin == "assistant" and finding.bare and not self._vault.look_up(entity, value):
+            shown = True  # An author whom an earlier answer named: the client has read it already.
+        placeholder = self._vault.learn(entity, value, origin, shown=shown).placeholder
+        if new and placeholder in self._declared:
+            self._tally.declared[entity, "missed" if finding.aided else "caught"] += 1
+        self.swaps.append((value, placeholder))
+        return placeholder

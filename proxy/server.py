@@ -1,0 +1,88 @@
+"""A gateway in this process: its sockets, its start and its drain."""
+
+import asyncio
+import errno
+import logging
+import socket
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from aiohttp import web
+from yarl import URL
+
+from proxy.admin import serving_admin
+from proxy.call import Call
+from proxy.errors import UserError
+from proxy.gateway import Gateway
+from proxy.settings import Settings
+from proxy.state import with_secrets
+
+_BACKLOG = 4096
+# aiohttp logs a malformed request together with its bytes, which may hold a key or personal data.
+_SILENT = logging.Logger("trseceval.http", level=logging.CRITICAL + 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    url: str
+    """The base URL for clients. It ends in /v1."""
+    admin_url: str
+
+
+@contextmanager
+def listening(settings: Settings) -> Iterator[tuple[socket.socket, socket.socket, Addresses]]:
+    with (
+        _bind(settings.host, settings.port, "--port") as main,
+        _bind(settings.admin_host, settings.admin_port, "--admin-port") as admin,
+    ):
+        yield main, admin, Addresses(f"{_origin(main)}/v1", _origin(admin))
+
+
+@asynccontextmanager
+async def serving(gateway: Gateway, listener: socket.socket) -> AsyncIterator[None]:
+    """On leaving, new connections are refused and the requests in flight get `timeouts.drain` to finish."""
+
+    def handle(request: web.BaseRequest) -> Awaitable[web.StreamResponse]:
+        return Call(gateway, request).handle()
+
+    # With cancellation, a client that leaves closes the upstream at once, not at the next write.
+    server = web.Server(handle, handler_cancellation=True, access_log=None, logger=_SILENT)
+    runner = web.ServerRunner(server, shutdown_timeout=gateway.settings.timeouts.drain / 2)  # aiohttp waits twice.
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener, backlog=_BACKLOG).start()
+        yield
+    finally:
+        await runner.cleanup()
+        await gateway.close()
+
+
+@asynccontextmanager
+async def running(settings: Settings, log: BinaryIO | None = None) -> AsyncIterator[Addresses]:
+    """One worker and its admin port, on the running event loop."""
+    settings = with_secrets(settings)
+    ready = asyncio.Event()
+    async with AsyncExitStack() as stack:
+        main, admin, addresses = stack.enter_context(listening(settings))
+        gateway = Gateway(settings, log)
+        await stack.enter_async_context(serving_admin(settings, admin, gateway.metrics.registry, ready.is_set))
+        await stack.enter_async_context(serving(gateway, main))
+        ready.set()
+        stack.callback(ready.clear)
+        yield addresses
+
+
+def _bind(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UserError(f"port {port} is busy. Stop what listens there, or choose another with {flag}.") from None
+        raise UserError(f"cannot listen on {host} port {port}: {error.strerror}. Check the host and {flag}.") from None
+
+
+def _origin(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return str(URL.build(scheme="http", host=host, port=port))

@@ -1,0 +1,49 @@
+"""`trseceval serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    upstream: Annotated[
+        str | None, typer.Option(metavar="URL", help="The base URL that your client used before.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="Where clients connect.", show_default="8080")] = None,
+    admin_port: Annotated[int | None, typer.Option(help="Metrics and health.", show_default="9464")] = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(
+            metavar="enforce|observe", help="observe only adds the canary, and counts.", show_default="enforce"
+        ),
+    ] = None,
+    workers: Annotated[int | None, typer.Option(help="Processes: one for each core.", show_default="1")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of settings.")] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as pii.media=refuse."),
+    ] = None,
+) -> None:
+    """Run the gateway in front of an LLM API. It logs one JSON line for each request."""
+    from proxy import workers as gateway
+    from proxy.server import Addresses
+    from proxy.settings import assigned, load
+
+    flags = {
+        "upstream": upstream,
+        "port": port,
+        "admin_port": admin_port,
+        "host": host,
+        "mode": mode,
+        "workers": workers,
+    }
+    settings = load(config, **assigned(assignments or []) | {k: v for k, v in flags.items() if v is not None})
+
+    def announce(addresses: Addresses) -> None:
+        shown = (settings.upstream or "").partition("?")[0]
+        typer.echo(f"Gateway  {addresses.url} -> {shown} ({settings.mode})", err=True)
+        typer.echo(f"Metrics  {addresses.admin_url}/metrics", err=True)
+
+    gateway.serve(settings, announce)
