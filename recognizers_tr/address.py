@@ -47,8 +47,9 @@ TRIGGERS = _KINDS | _INFLECTED | _CUES | _DOORS
 _AFTER_A_NAME = names.LISTED | words("bey paşa hanım hatun efendi baba dede hoca ağa çelebi reis")
 _NAMING = STREET_NAME_WORDS | words("atatürk pazar bey hanım örnek banka ana misafir vali kaymakam öğretmen avukat gel")
 _ORDINAL = re.compile(r"(?:bir|iki|uc|dord|bes|alti|yedi|sekiz|dokuz|on|yirmi|otuz|yuz)?[iu]?nc[iu]").fullmatch
-_JOINS = re.compile(r"[ \n.,:/()*#;'-]{0,8}").fullmatch
+_JOINS = re.compile(r"[ \n.,:/()*#;'>_-]{0,8}").fullmatch
 _HOME = re.compile(r"adres|address|otur[uma]|ikamet|\bevi[mn]|\bev\b|tasin|yasiyor|teslim|gonder|kargo|kurye")
+_NEXT_LABEL = re.compile(r"(?:tel|telefon|tc|cep|gsm)\Z")
 _POSTAL = re.compile(r"\b(?:mah|mh|cad|cd|sok|sk|apt|[0-9]{5})\b")
 _NOT_A_DOOR = re.compile(
     r"tl|lira|dakika|dk|saat|gun|ay|yil|yildir|metre|m|kisi|adet|tane|kez|dukkan|yas[a-z]*|sayili|milyon|bin|arac"
@@ -121,13 +122,15 @@ class _Walk:
                 return position
             if word.isdigit():
                 return 0
+        if word in ("taksim", "bolu") and self.last == "number" and self._label(token):
+            return token.end
         if word in _KINDS or word in _INFLECTED or (word in _PARTS and self.last):
             return self._kind(token)
         if (word in _LABELS or stem(word, _LABELS) in ("numara", "daire", "kat")) and self._label(token):
             return token.end
         if len(word) == 1 and self.last in ("number", "label") and not self._unknown and self._lettered(token):
             return self._accept(token.end, "number")
-        if (place := stem(word, PLACES)) and self._place(token, place):
+        if (place := stem(word, PLACES) or stem(_NEXT_LABEL.sub("", word), PROVINCES)) and self._place(token, place):
             return token.end
         return self._doubt(token)
 
@@ -137,7 +140,9 @@ class _Walk:
         return end
 
     def _doubt(self, token: Token) -> int:
-        if self._unknown and "\n" in token.gap:
+        if self._unknown and (
+            "\n" in token.gap or ":" in token.gap or ("." in token.gap and len(self._unknown[-1].word) > 5)
+        ):
             return 0
         ordinary = token.word in COMMON and token.word not in _NAMING and not self.text.capital(token)
         if ordinary or len(self._unknown) == _MOST_UNKNOWN:
@@ -146,7 +151,7 @@ class _Walk:
         return token.end
 
     def _kind(self, token: Token) -> int:
-        if self.last == "kind" and not self._unknown and "," in token.gap:
+        if self.last == "kind" and not self._unknown and "," in token.gap and token.word in _STREETS:
             return 0  # A list of such words, with no names between them.
         if token.word in _STREETS or (token.word in _INFLECTED and token.word[:2] not in ("si", "ap")):
             self.streets += 1
@@ -231,11 +236,11 @@ def _name_start(text: Text, kind: Token) -> int | None:
     """Where the name before `Mahallesi` or `Sokak` begins."""
     floor = reach(text, kind.start)
     token = text.previous(kind.start, floor)
-    if token is None or token.gap.strip("*") not in (" ", "", ". ", ".", "  "):
+    if token is None or token.gap.strip("*") not in (" ", "", ". ", ".", "  ", "-", "_"):
         return None
     if token.word in COMMON and token.word not in _NAMING and not text.capital(token):
         return None
-    if names.listed_word(token.word) and token.word.startswith("adres"):
+    if token.word.startswith("adres"):
         return None
     lower = not text.capital(token)
     for _ in range(5):
@@ -287,6 +292,8 @@ def match(text: Text, token: Token) -> Match | None:
 def _announced(text: Text, cue: Token) -> Match | None:
     first = text.next(cue.end)
     if first is None or (first.word in COMMON and first.word not in _NAMING) or "." in first.gap:
+        return None
+    if not text.capital(first) and names.everyday(first.word) and first.word not in _NAMING:
         return None
     walk = _Walk(text, first.start)
     walk.run()

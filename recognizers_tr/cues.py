@@ -7,7 +7,7 @@ from recognizers_tr.text import Text
 _ANNOUNCING = {
     "TCKN": r"t\.? ?c(?:kn|no|k|m|si|n|niz|miz|yi|ye|kimlik[a-z]*)?\b|te ?ce\b|kimli[kg]|vatandaslik|ykn|nufus cuzdan"
     r"|(?:national|citizen|identity)[ a-z]{0,6}(?:id|no|num)",
-    "VKN": r"vkn|vergi(?!ler|siz| dahil| borc| tutar)|v\.? ?d\b|v\.? ?no?\b|v\.k\.n|mukellef|tax|vat\b",
+    "VKN": r"vkn|ve ?k[ae] ?ne\b|vergi(?!ler|siz| dahil| borc| tutar)|v\.? ?d\b|v\.? ?no?\b|v\.k\.n|mukellef|tax|vat\b",
     "IBAN": r"iban|ayban|i ban\b",
     "PHONE": r"tel(?:no|f|im|i)?\b|telefon|tlf|cep\b|cebi|cepten|cepno|gsm|mobil|phone|faks|fax|whats ?app|wp\b|irtibat"
     r"|hatti|hat\b|ara(?:yin|yabil|r mi|sin|yiniz)|ulas(?:in|abil)|iletisim|msisdn|call\b",
@@ -27,25 +27,39 @@ _THINGS = (
     r"|mersis|sicil|hata|surum|versiyon|tahakkuk|beyanname|protokol|recete|randevu|dogrulama|aktivasyon|transfer"
     r"|order|invoice|tracking|ticket|transaction|txn|trace|request|serial|product|version|build|job\b|error|session"
     r"|timestamp|zaman damga|epoch|unix|ts\b|created|seed|hash|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|amount"
-    r"|total|price|sonuc|ucus|sefer|oturum|log\b|etiket|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
+    r"|total|price|sonuc|ucus|sefer|oturum|log\b|etiket|batch|event|item|ebad|ebat|olcu|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
 )
 _is_thing = re.compile(_THINGS).match
 _LABELS = r"no|nosu|nom|nolu|nr|num[a-z]*|kod[a-z]*|id|idsi|code|kimli[kg][a-z]*"
 _is_label = re.compile(_LABELS).fullmatch
 _is_filler = re.compile(
-    rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeni|eski"
+    rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeri|yeni|eski"
 ).fullmatch
 _is_bare_thing = re.compile(rf"(?:{_THINGS})(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?").fullmatch
 _TRAILING_THING = re.compile(
-    rf"(?:'[a-z]+)?[ *`\")]*(?:(?:no'? ?lu|no\.lu|numarali|kodlu|id'?li|sayili) (?:[a-z]+ )?(?:{_THINGS}|kanun)"
+    rf"(?:'[a-z]+)?[ *`\")]*(?:(?:no'? ?lu|no\.lu|numarali|kodlu|id'?li|sayili) (?:(?!kart|hesa|tel|hat|kimli|pasap|plaka|vergi|mukel|cep)[a-z]+ )?(?:{_THINGS}|kanun)"
     rf"|(?:[a-z]+ )?(?:{_THINGS})[a-z]{{0,2}} (?:no'?lu|numarali|kodlu|(?:numarasi|kodu|no'?su)(?:[dny][a-z]+| ile| olarak))"
     r"|referansli|barkodlu)"
 )
 _UNIT = re.compile(
-    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|(?:tl|try|usd|eur|euro|avro|ms|km|kg|ml|lt|gr|mm|cm|mah|rpm|watt|devir|litre|gram|kwh|[kmgt]b|bytes?|bit|adet|ton)\b"
-    r"|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|kisi(?:lik|ye)?\b|puan|kez\b|satir)"
+    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|(?:tl|try|usd|eur|euro|avro|ms|km|kg|ml|lt|[kmg]?hz|kva?|kw|hp|cc|nm|bar|volt|mbps|fps|dpi|gr|mm|cm|mah|rpm|watt|devir|kwh|[kmgt]b|bytes?|bit|adet|ton)\b"
+    r"|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|litre|gram|kisi(?:lik|ye)?\b|puan|kez\b|satir)"
 )
 _WORDS = re.compile(r"[a-z]+|[0-9]+")
+_WORD_BREAKS = "".join(" " if char.isdigit() or char == "_" else char for char in map(chr, range(128)))
+_PEOPLE = (
+    "user",
+    "customer",
+    "person",
+    "member",
+    "patient",
+    "employee",
+    "musteri",
+    "kullanici",
+    "kisi",
+    "uye",
+    "hasta",
+)
 _NEAR, _FAR = 100, 400
 
 
@@ -70,51 +84,43 @@ class Lead:
         return self.vetoed and self.labelled
 
     def _read(self, window: str, length: int) -> None:
-        words = list(_WORDS.finditer(window))
-        for index in range(len(words) - 1, -1, -1):
-            word = words[index][0]
+        # An underscore or a digit ends a cue, as in `tc_no` and `tel0532`.
+        plain = window.translate(_WORD_BREAKS)
+        words = _WORDS.findall(window)
+        position = len(window)
+        while words:
+            word = words.pop()
+            position = window.rfind(word, 0, position)
+            earlier = words[-1] if words else ""
             if word[0] <= "9":
                 # A value of the same length is an earlier item of the same list; another long one used up the cue.
                 if len(word) > 6 and len(word) != length:
                     return
                 self.direct = self.direct and len(word) == length
-            elif word == "seri" and index and words[index - 1][0].startswith("pasaport"):
-                continue
-            elif self._is_cue(window, words, index) or self._vetoes(word, window[words[index].end() :]):
+            elif (cue := _ANY_CUE.match(plain, position)) and not (word.startswith("kimlig") and _is_thing(earlier)):
+                # `VKN/TCKN`, `vergi kimlik no` and `kimlik kartı` hold two cues.
+                self.entities = {found.lastgroup or "" for found in (cue, _ANY_CUE.match(earlier)) if found}
                 return
-            elif _is_label(word):
-                self.labelled = self.labelled or self.direct
-            elif not _is_filler(word):
-                self.direct = False
+            elif self.direct and self._vetoes(word, earlier, window[position + len(word) :]):
+                self.vetoed = True
+                return
 
-    def _is_cue(self, window: str, words: list[re.Match[str]], index: int) -> bool:
-        cue = _ANY_CUE.match(window[words[index].start() : words[index].end()] + _rest(window, words[index].end()))
-        if cue is None or cue.lastgroup is None:
+    def _vetoes(self, word: str, earlier: str, between: str) -> bool:
+        """Take in a word that has only labels and fillers between it and the value."""
+        if word == "seri" and earlier.startswith("pasaport"):
             return False
-        earlier = words[index - 1][0] if index else ""
-        if words[index][0].startswith("kimlig") and _is_thing(earlier):
-            return False
-        self.entities.add(cue.lastgroup)
-        # `VKN/TCKN`, `vergi kimlik no` and `kimlik kartı` hold two cues.
-        if other := _ANY_CUE.match(earlier):
-            self.entities.add(other.lastgroup or "")
-        return True
-
-    def _vetoes(self, word: str, between: str) -> bool:
-        if not self.direct or not _is_thing(word):
-            return False
-        if self.labelled:
-            # In `sipariş verdim, numaram …` the number is the speaker's.
-            self.vetoed = "," not in between.partition("n")[0]
-        else:
-            self.vetoed = bool(_is_bare_thing(word)) and not any(mark in between for mark in ",.\n|")
-        return self.vetoed
-
-
-def _rest(window: str, position: int) -> str:
-    # An underscore or a digit ends a cue, as in `tc_no` and `tel0532`.
-    rest = window[position : position + 16]
-    return "" if rest[:1].isdigit() else rest.replace("_", " ")
+        if self.labelled and between.startswith("_id") and word not in _PEOPLE:
+            return True
+        # In `sipariş verdim, numaram …` the number is the speaker's.
+        if self.labelled and _is_thing(word) and "," not in between.partition("n")[0]:
+            return True
+        if not self.labelled and _is_bare_thing(word) and not any(mark in between for mark in ",.\n|"):
+            return True
+        if _is_label(word):
+            self.labelled = True
+        elif not _is_filler(word):
+            self.direct = False
+        return False
 
 
 def mentioned(text: Text, start: int, entity: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from recognizers_tr import card, iban, numerals, passport, phone, plate, tckn, vkn
 from recognizers_tr.finding import Match
-from recognizers_tr.number import Number
+from recognizers_tr.number import CERTAIN, Number
 from recognizers_tr.numerals import Group
 from recognizers_tr.text import Text, Token
 
@@ -49,6 +49,8 @@ class Digits:
         """The values in the run that begins at `token`, and where to go on."""
         if "IBAN" in self._entities and token.word[0] <= "9" and (found := iban.lettered(text, token)):
             return [found], found.end
+        if numerals.stands_alone(text, token):
+            return [], token.end
         groups = numerals.run(text, token)
         if not groups or (len(groups) == 1 and len(groups[0].digits) == 1):
             return [], token.end
@@ -57,7 +59,8 @@ class Digits:
             stop = len(groups) - _LONGEST - 2
             matches = self._cut(text, groups, stop)
             return matches, max(groups[stop - 1].end, matches[-1].end if matches else 0)
-        matches = self._cut(text, groups, len(groups))
+        long_enough = sum([len(group.digits) for group in groups]) >= _SHORTEST
+        matches = self._cut(text, groups, len(groups)) if long_enough else []
         if len(groups) > 3 and not (matches and matches[-1].end == groups[-1].end):
             matches = self._reread(text, token, groups) or matches
         matches += self._with_letters(text, groups, matches)
@@ -97,6 +100,17 @@ class Digits:
 
     def _best(self, text: Text, groups: list[Group], first: int, edge: bool) -> Match | None:
         best, best_score = None, 0
+        for number, closed in self._candidates(text, groups, first, edge):
+            for entity, judge in self._judges[len(number.digits)]:
+                if best_score < CERTAIN + closed and (verdict := judge(number)) and verdict + closed > best_score:
+                    best, best_score = Match(number.start, number.end, entity), verdict + closed
+        if best and best.entity in OPENINGS:
+            best.start = OPENINGS[best.entity](text, best.start, best.end)
+        return best
+
+    def _candidates(self, text: Text, groups: list[Group], first: int, edge: bool) -> list[tuple[Number, bool]]:
+        """The stretches that begin at `first`, the longest first, each with whether it ends at an edge."""
+        numbers = []
         digits, broken = "", False
         for last in range(first, len(groups)):
             digits += groups[last].digits
@@ -110,10 +124,5 @@ class Digits:
             if not (closed or last - first < 7 or first == 0):
                 continue
             number = Number(text, groups[first : last + 1], digits, alone=edge and closed, broken=broken)
-            for entity, judge in reversed(self._judges[len(digits)]):
-                verdict = judge(number)
-                if verdict and verdict + closed >= best_score:
-                    best, best_score = Match(number.start, number.end, entity), verdict + closed
-        if best and best.entity in OPENINGS:
-            best.start = OPENINGS[best.entity](text, best.start, best.end)
-        return best
+            numbers.append((number, closed))
+        return numbers[::-1]

@@ -41,7 +41,7 @@ def judge(number: Number) -> int:
     if len(number.digits) != 24:
         return LOOSE if number.alone and ((prefixed and len(number.digits) > 21) or number.introduced("IBAN")) else NO
     if prefixed:
-        return CERTAIN + valid(number.digits)
+        return CERTAIN
     # The digit after the bank code is reserved, and always zero.
     if number.digits[7] == "0" and (number.alone or number.shape[:3] == (2, 4, 4)) and valid(number.digits):
         return NO if number.lead.vetoed else CERTAIN
@@ -70,6 +70,8 @@ def lettered(text: Text, token: Token) -> Match | None:
     if len(iban) > length and last.word.isdigit():
         return None
     end = last.end - (len(iban) - length)
+    if country == "tr" and iban[2:length].isdigit():
+        return Match(start, end, "IBAN")
     shouted = text.cased[start:end].isupper() and sum(map(str.isdigit, iban)) >= length - 8
     announced = shouted and (country == "tr" or "iban" in text.before(start, 32))
     return Match(start, end, "IBAN") if announced or _checks(iban[:length]) else None

@@ -66,8 +66,14 @@ class Search:
         self._text = text
         self._sources = sources
 
-    def may_begin(self, word: str) -> bool:
-        return word[0] in "09" or self._begins(word[:_SHORTEST]) or word[:6] in numerals.OPENINGS
+    def beginnings(self, words: list[str]) -> set[str]:
+        """Those of the words at which a value may begin."""
+        present = set(words)
+        found = present & numerals.TRIGGERS
+        found.update(numerals.run_together(words))
+        for source in self._sources:
+            found |= present & source._beginnings
+        return found
 
     def _begins(self, key: str) -> bool:
         for source in self._sources:
@@ -77,6 +83,11 @@ class Search:
 
     def longest(self, first: Token) -> tuple[Match, bool] | None:
         """The longest value that begins at `first`, and whether it comes from the first source."""
+        word = first.word
+        if not (
+            self._begins(word) or word[0] in "09" or (word[0] > "9" and not numerals.stands_alone(self._text, first))
+        ):
+            return None
         best: tuple[Match, bool] | None = None
         paths: list[tuple[str, Token | None, int]] = [("", first, 0)]
         seen = set()

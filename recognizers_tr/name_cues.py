@@ -1,107 +1,132 @@
 """What the words around a name say about it."""
 
 import re
+from enum import IntEnum
 
 from recognizers_tr.lexicon import words
 from recognizers_tr.text import Text, Token
 
-NONE, WEAK, STRONG = 0, 1, 2
-"""After a weak cue a name is likely and is personal. After a strong one, whatever follows is a name."""
 
-_MARKS = r"[ *_`\"']*"
-_FIELD = rf"{_MARKS}(?:[:=|>]| -){_MARKS}\n?{_MARKS}"
-_NAME_FIELDS = (
-    r"ad[i]?[ _/-]*(?:ve )?soyad[i]?[a-z]{0,3}|isim[ _/-]*(?:ve )?soy ?(?:isim|ismi|ad)[a-z]{0,3}|soy ?(?:ad|isim|ism)[a-z]{0,4}"
-    r"|(?:full|first|last|given|family|sur|customer|holder|contact|patient)[ _]?name"
-    r"|(?:musteri|anne|baba|hasta|alici|yolcu|ogrenci|personel|calisan|kisi|yetkili|uye|es|sahibi)(?:n?[iu]n)?[ _]?(?:adi?|ismi)"
+class Cue(IntEnum):
+    """What stands before a name. From `LOOSE` up, it makes the name personal."""
+
+    NONE = 0
+    PUBLIC = 1
+    """A ruler's or an artist's title."""
+    LOOSE = 2
+    """A greeting or `… adı`, which a product or a firm could follow too."""
+    ROLE = 3
+    """`müşteriniz`, or a sign-off."""
+    OWN = 4
+    """`ben`, `annem` or a field such as `Alıcı:`. The name is a private person's even if it is a famous one."""
+    CERTAIN = 5
+    """`adım`, `Sayın`, `Ad Soyad:`. Whatever follows is a name."""
+
+
+def _with_endings(stems: frozenset[str], *endings: str) -> frozenset[str]:
+    """Folded, the four harmonies of an ending are two."""
+    forms = {form for ending in endings for form in (ending, ending.replace("i", "u"))}
+    return frozenset(
+        stem + (form if stem[-1] not in "aeiu" else _after_vowel(form)) for stem in stems for form in forms
+    )
+
+
+def _after_vowel(ending: str) -> str:
+    return "s" + ending if len(ending) == 1 else ending[1:]
+
+
+_TITLES = words("sayın sn bay bayan dr av dt uzm doç prof ecz op müh mr mrs ms dear")
+_NAME = words("ad adı isim ismi name")
+_FULL_NAME = _with_endings(words("soyad soyism adsoyad"), "i", "im", "iniz") | words(
+    "soyad soyisim adsoyad isimsoyisim adısoyadı ismim isminiz adınız surname fullname firstname lastname customername "
+    "müşteriadı saygılarımla saygılarımızla sevgilerimle"
 )
-_ROLES = (
-    r"musteri|alici|gonder[ei][nc]i?|hasta|yolcu|ogrenci|personel|calisan|yetkili|sahibi|sigortali|abone|uye|aday|veli"
-    r"|basvuran|davaci|davali|borclu|alacakli|kiraci|kefil|tanik|sanik|magdur|musteki|vekili?|surucu|sofor|kurye|imza"
-    r"|temsilci|sorumlu|misafir|katilimci|hazirlayan|onaylayan|kimden|kime|kisi|ilgili|lehtar|muvekkil|teslim alan"
-    r"|danisman|yonetici|doktor|hekim|avukat|muhatap|customer|from|to|cc"
+_ROLES = words(
+    "müşteri alıcı gönderen gönderici hasta yolcu öğrenci personel çalışan yetkili sahibi sigortalı abone üye aday veli "
+    "başvuran davacı davalı borçlu alacaklı kiracı kefil tanık sanık mağdur müşteki vekil sürücü şoför kurye imza "
+    "temsilci sorumlu misafir katılımcı hazırlayan onaylayan kimden kime kişi ilgili lehtar müvekkil teslimalan "
+    "danışman yönetici doktor hekim avukat muhatap tercüman teknisyen stajyer hemşire öğretmen mühendis eksper mirasçı "
+    "refakatçi şüpheli müdür uzman asistan merhum rahmetli customer recipient sender patient holder owner contact"
 )
-_KIN = (
-    r"(?:anne|baba|es|ogl|kiz|kardes|abi|abla|amca|dayi|teyze|hala|dede|nine|kuzen|yegen|torun|arkadas|komsu|koca|kari"
-    r"|nisanli|sevgili|ortag|patron|mudur|avukat|doktor|kiraci|muvekkil|musteri|hasta|ogrenci|calisan|personel|uye"
-    r"|valide|peder|sahib|temsilci|danisman|yonetici|sigortali|abone)(?:[iu]?m(?:[iu]z)?|[iu]?n[iu]z|s?[iu])"
+_KIN = words(
+    "anne baba eş oğl kız kardeş abi ağabey abla amca dayı teyze hala dede nine anneanne babaanne kuzen yeğen torun "
+    "arkadaş komşu koca karı nişanlı sevgili ortağ patron valide kayınvalide kayınpeder sahib gelin damad enişte yenge"
 )
-_TITLES = r"sayin|sn|bay|bayan|dr|av|dt|uzm|doc|prof|ecz|op|muh|ogr|mr|mrs|ms|dear"
-_SIGN_OFFS = r"saygilar[a-z]*|sevgiler[a-z]*|selamlar|tesekkurler|tesekkur ederim|calismalar|gunler|ederim|regards"
-_STRONG = re.compile(
-    rf"(?<![a-z])(?:(?:{_NAME_FIELDS})(?:{_FIELD}|,? )|(?:ismim|benim adim|name is)(?: de| da| ise)?[:,]? "
-    rf"|(?:{_TITLES})(?:\. ?| )|(?:saygilarim[a-z]*|sevgilerim[a-z]*)[,.]?{_MARKS}[ \n]+){_MARKS}\Z"
+_MINE = _with_endings(_KIN | _ROLES, "im", "imiz") | words("ben bendeniz")
+_THEIRS = _with_endings(_KIN | _ROLES, "i", "iniz") - words("velisi halası karısı esi") | _ROLES | words("eşi velisi")
+_OWNERS = (
+    _MINE | _THEIRS | _KIN | _with_endings(_KIN | _ROLES, "imin") | words("müşterinin full first last given family my")
 )
-_WEAK = re.compile(
-    rf"(?<![a-z])(?:(?:ad|adi|isim|ismi|name|{_ROLES})(?:{_FIELD}| )|(?:{_KIN}|ben|bendeniz|adim|merhum|rahmetli)[:,]? "
-    rf"|(?:merhaba|selam|sevgili|degerli|gunaydin|hos ?geldin[a-z]*|tesekkurler),? "
-    rf"|(?:{_SIGN_OFFS})[,.!]?{_MARKS}\n+){_MARKS}\Z"
+_GREETINGS = words("merhaba merhabalar selam sevgili değerli günaydın geldiniz geldin teşekkürler hello hi")
+_SIGN_OFFS = words("saygılar sevgiler selamlar teşekkürler ederim ederiz çalışmalar günler dilerim regards")
+_PUBLIC_TITLES = words(
+    "hz hazreti sultan padişah padişahı şehzade kral imparator cumhurbaşkanı başbakan şair yazar romancı ressam besteci "
+    "şarkıcı filozof ii iii iv"
 )
-_OWN_FIELD = re.compile(rf"(?:(?:^|[\n{{,|;*\"-]) ?(?:ad|adi|isim|ismi)|\b(?:{_ROLES})){_FIELD}\Z")
-# `adım` is also a step.
-_MY_NAME = re.compile(r"(?:^|[\n.,!:\"] ?|(?:merhaba[a-z]*|selam[a-z]*|gunler|aksamlar|evet|ve|ya) )adim:? \Z")
-_INTRODUCTION = re.compile(rf"\b(?:ben|adim|ismim|{_NAME_FIELDS}|{_KIN}(?<![^m][iu]))(?:{_FIELD}|,? ){_MARKS}\Z")
-_ANY_NAME = re.compile(
-    rf"(?:adi?|isim|ismi|name|merhaba|selam|gunaydin|degerli|tesekkurler|[^m][iu])(?:{_FIELD}|,? )\Z"
-)
-_PUBLIC_BEFORE = re.compile(
-    r"\b(?:hz|hazreti|sultan|padisahi?|sehzade|kral|imparator|cumhurbaskani|basbakan|sair|yazar|romanci|ressam|besteci"
-    r"|sarkici|filozof|[iv]{1,3}(?=\.))\.? \Z"
-)
-_PUBLIC_AFTER = re.compile(
-    r"(?:'[a-z]+)? (?:(?:hangi|en iyi|en unlu|son|ilk) )?(?:roman|siir|sarki|film|album|eser|oyku|tablo|konser|beste)"
-    r"(?:s?[iu]|l[ae]r)"
-)
-_PERSONAL_AFTER = re.compile(
-    rf"(?:'[a-z]+)?[ *\"]*,? ?(?:adina|adli (?:{_ROLES}|kullanici)|isimli (?:{_ROLES}|kullanici)|ben\b|olarak kayit"
-    r"|(?:adl[iu] |isimli )?(?:tc\b|t\.c|kimli[kg]|telefon|cep\b|adres|hesa[bp]|iban|borc|maas|siparis|randevu|kayd"
-    r"|fatura|e-?posta|mail|numara|dosya|police|basvuru|tahlil|recete|bakiye|kart|kargo|sifre|abonel|uyeli))"
+_ANY = (
+    _TITLES | _NAME | _FULL_NAME | _MINE | _THEIRS | _GREETINGS | _SIGN_OFFS | _PUBLIC_TITLES | {"adim", "alan", "is"}
 )
 
 HONORIFICS = words(
-    "bey beye beyi beyin beyle beyden beydi beyefendi hanım hanıma hanımı hanımın hanımla hanımdan hanımdı hanımefendi hn"
+    "bey beye beyi beyin beyle beyden beydi beyefendi hanım hanıma hanımı hanımın hanımla hanımdan hanımdı hanımefendi"
 )
 FAMILIAR = words("abi abla amca teyze dayı hoca hocam usta öğretmen yenge")
 NAMING = words("adlı isimli adına adında isminde adındaki")
-OPENERS = words(
-    "adım ismim soyadım soyismim soyad soyadı soyisim soyismi ad adı isim ismi name surname adsoyad fullname firstname "
-    "lastname sayın sn ben saygılarımla alıcı gönderen sahibi"
+OPENERS = _TITLES | _NAME | _FULL_NAME | _MINE | words("adım alıcı gönderen sahibi")
+"""Words after which even a lone or lower-case unknown word may be a name."""
+
+_FIELD = re.compile(r"(?:[:=|>]| -) *\n? *").fullmatch
+_MARKS = str.maketrans("", "", "*_`\"'")
+_WORKS = re.compile(
+    r"(?:'[a-z]+)? (?:(?:hangi|en iyi|en unlu|son|ilk) )?(?:roman|siir|sarki|film|album|eser|oyku|tablo|konser|beste)"
+    r"(?:s?[iu]|l[ae]r)"
 )
-"""Words after which even an unknown word in lower case may be a name."""
+_BELONGINGS = re.compile(
+    r"(?:'[a-z]+)?[ *\"]*,? ?(?:adina|(?:adli|isimli) (?:musteri|kullanici|kisi|hasta|uye|abone|calisan|personel|ogrenci)"
+    r"|ben\b|olarak kayit|tc\b|t\.c|kimli[kg]|telefon|cep\b|adres|hesa[bp]|iban|borc|maas|siparis|randevu|kayd|fatura"
+    r"|e-?posta|mail|numara|dosya|police|basvuru|tahlil|recete|bakiye|kart|kargo|sifre|abonel|uyeli)"
+)
 
 
-def before(window: str) -> int:
-    """How strongly the text that ends where a name would begin announces one."""
-    if _STRONG.search(window) or _MY_NAME.search(window):
-        return STRONG
-    return WEAK if _WEAK.search(window) else NONE
+def before(text: Text, start: int) -> Cue:
+    """The cue that ends where a name would begin."""
+    last = text.previous(start)
+    if last is None or last.word not in _ANY:
+        return Cue.NONE
+    word, gap = last.word, last.gap.translate(_MARKS)
+    field = _FIELD(gap.lstrip(" ") if gap.strip() != "-" else gap) is not None
+    if word in _TITLES or word in _PUBLIC_TITLES:
+        return Cue.NONE if gap not in (" ", ".", ". ") else Cue.CERTAIN if word in _TITLES else Cue.PUBLIC
+    if word in _FULL_NAME:
+        return Cue.CERTAIN if field or gap in (" ", ", ") or (word.endswith(("la", "le")) and "\n" in gap) else Cue.NONE
+    if word in _SIGN_OFFS and "\n" in gap:
+        return Cue.ROLE
+    return _labelled(text, last, field) if field or gap in (" ", ", ") else Cue.NONE
 
 
-def fills_a_field(window: str) -> bool:
-    """Whether a label such as `Alıcı:` ends the text. `Ürün adı:` is no such label."""
-    return _OWN_FIELD.search(window) is not None
+def _labelled(text: Text, label: Token, field: bool) -> Cue:
+    word = label.word
+    if word in _MINE or word in _THEIRS:
+        return Cue.OWN if field or word in _MINE else Cue.ROLE
+    if word in _GREETINGS:
+        return Cue.LOOSE
+    token = text.previous(label.start)
+    earlier = token.word if token and token.gap in (" ", "_") else ""
+    if word == "adim":
+        # It is also a step: `ilk adım`, `adım adım`.
+        return (
+            Cue.CERTAIN if not earlier or earlier in _GREETINGS or earlier in ("benim", "gunler", "ve") else Cue.LOOSE
+        )
+    if word in _NAME:
+        return Cue.CERTAIN if earlier in _OWNERS else Cue.OWN if field and not earlier else Cue.LOOSE
+    return Cue.OWN if (earlier, word) in (("teslim", "alan"), ("name", "is")) else Cue.NONE
 
 
-def public(window: str, after: str) -> bool:
-    """Whether the name is a ruler's or an artist's, by its title or by the works that follow it."""
-    return bool(_PUBLIC_BEFORE.search(window) or _PUBLIC_AFTER.match(after))
+def public(after: str) -> bool:
+    """Whether an artist's works follow the name."""
+    return _WORKS.match(after) is not None
 
 
 def personal(after: str) -> bool:
     """Whether what follows treats the name as a customer's."""
-    return _PERSONAL_AFTER.match(after) is not None
-
-
-def introduces(window: str) -> bool:
-    """Whether the name is given as the speaker's, a relative's or a customer's."""
-    return bool(_INTRODUCTION.search(window)) or fills_a_field(window)
-
-
-def may_label_a_thing(window: str) -> bool:
-    """Whether the cue is one that a product or a firm could follow too."""
-    return _ANY_NAME.search(window) is not None and not fills_a_field(window)
-
-
-def labels_a_value(text: Text, token: Token) -> bool:
-    """Whether the word begins the next field of a form, as `Kart` does in `Ali Kaya Kart No: …`."""
-    return text.after(token.end, 4).startswith((":", " no", " num"))
+    return _BELONGINGS.match(after) is not None

@@ -18,95 +18,134 @@ from recognizers_tr.text import SUFFIX, stem
 LISTED = GIVEN | SURNAMES
 PLAIN_GIVEN = GIVEN - WORDY_GIVEN
 _PLAIN_SURNAMES = (SURNAMES | PLAIN_GIVEN) - WORDY_SURNAMES
+_ORDINARY = (COMMON | INSTITUTIONS | NOUNS) - LISTED | words("sayın günaydın sen")
 
-_HEADS = (
-    "ak|kara|oz|er|gok|gul|gun|ay|al|alt[iu]n|demir|tas|boz|sari|kizil|yesil|buyuk|kucuk|uzun|koca|bas|can|sen|ulu"
-    "|celik|dag|yurt|gur|tan|tek|pek|kurt|koc|bay|haci|deli|ince|yildiz|kilic|cetin|aydin|gumus|ar?slan|turk|ok|top"
+# Most surnames that no list has are two of these put together.
+_HEADS = words(
+    "ak kara öz er gök gül gün ay al altın altun demir taş boz sarı kızıl yeşil büyük küçük uzun koca baş can şen ulu "
+    "çelik dağ yurt gür tan tek pek kurt koç bay hacı deli ince yıldız kılıç çetin aydın gümüş aslan arslan türk ok top alp"
 )
-_TAILS = (
-    "soy|turk|kaya|tas|demir|han|kan|man|men|dag|gul|can|ay|er|el|al|ar?slan|dogan|yurt|tepe|bas|koc|kurt|tekin|alp"
-    "|bulut|yildiz|yilmaz|celik|goz|kus|su|pinar|gun|sen|bey|bay|ok|kol|ozu|kul|ova|dere|cam|cay|dal|tan|sel|yol|gil"
+_TAILS = words(
+    "soy türk kaya taş demir han kan man men dağ gül can ay er el al aslan arslan doğan yurt tepe baş koç kurt tekin alp "
+    "bulut yıldız yılmaz çelik göz kuş su pınar gün şen bey bay ok kol özü kul ova dere çam çay dal tan sel yol gil"
 )
-_FAMILY_FORM = re.compile(
-    rf"[a-z]{{2,}}(?:og(?:ul)?lu|ogullari|zade|soy|turk|kaya|demir|tekin|ar?slan|dogan)|(?:{_HEADS})(?:{_TAILS})"
-    r"|[a-z]{3,}(?:ova?|eva?|enko|yan|ski)(?<!ayan)(?<!eyan)(?<!uyan)"
-).fullmatch
-_INFLECTED_FORM = re.compile(rf"([a-z]{{2,}}oglu)(?:{SUFFIX.pattern})").fullmatch
-_HEAD = re.compile(_HEADS).match
-_TRADE = re.compile(r"[a-z]{3,}c[iu]").fullmatch
-# Endings of verbs, plurals and possessives, which names do not have.
-_INFLECTED = re.compile(
+_COMPOUNDS = frozenset(head + tail for head in _HEADS for tail in _TAILS) - _ORDINARY - PLACES - words("erken alman")
+_FAMILY_ENDINGS = (
+    "oglu",
+    "ogullari",
+    "zade",
+    "soy",
+    "turk",
+    "kaya",
+    "demir",
+    "tekin",
+    "aslan",
+    "arslan",
+    "dogan",
+    "enko",
+)
+_FOREIGN_ENDING = re.compile(r"[a-z]{3,}(?:ova?|eva?|[^aeu]yan|ski)").fullmatch
+_HEAD = re.compile("|".join(sorted(_HEADS, key=len, reverse=True))).match
+_GIVEN_ENDINGS = ("ettin", "attin", "eddin", "ullah", "nur", "gul", "naz", "han", "can", "alp", "berk")
+
+# Endings of verbs, plurals and possessives, which names do not have. The first stand anywhere in a word.
+_INFIX = re.compile(
     r"[iu]yor|[ae]c[ae][kg]|m[ae]kt[ae]|[ae]bil[im]|[dt][iu]g[iu]|l[ae]r[iu]|l[iu]g[iu]|m[ae]s[iu]n"
-    r"|(?:[dt][iu][mk]|..[iu]n[iu]z|..[iu]m[iu]z|..[dt][iu]r|[iu]n[dl][ae]n?|.m[iu]s(?:t[iu])?|...l[ae]r(?:d[ae]n?|[ae])?"
-    r"|..m[ae]k|[ae]r[ae]k|..[iu]r[iu]m|..[ae]r[iu]m|..m[ae]d[iu]|..m[ae]l[iu]|...s[iu]|..[iu]n[iu]n?|ken|.[lrnzy]d[iu]"
-    r"|.[kstp]t[iu]|..[iu]n[ae]|...[dt][ae]ki)\Z"
 ).search
+_ENDING_BACKWARDS = re.compile(
+    r"[mk][iu][dt]|z[iu][nm][iu]..|r[iu][dt]..|n?[ae][dl]n[iu]|(?:[iu]t)?s[iu]m.|(?:n?[ae]d|[ae])?r[ae]l...|k[ae]m..|k[ae]r[ae]"
+    r"|m[iu]r[iuae]..|[iu][dl][ae]m..|[iu]s...|n?[iu]n[iu]..|nek|[iu]d[lrnzy].|[iu]t[kstp].|[ae]n[iu]..|ik[ae][dt]..."
+).match
 _CASE_ENDING = re.compile(r"(?:[^lc][iu]|[iue]m|[dt][ae]n?|y[ae]|l[ae])\Z").search
 _SOFTENED = {"k": "g", "p": "b", "t": "d"}
 _STEMS = frozenset(word for word in COMMON | INSTITUTIONS | NOUNS if len(word) > 3)
 _STEMS |= {word[:-1] + _SOFTENED[word[-1]] for word in _STEMS if word[-1] in _SOFTENED}
 _POSSESSED = re.compile(rf"(?:l[ae]r)?(?:[iu]?[mn](?:[iu]z)?|s?[iu])?(?:{SUFFIX.pattern})?").fullmatch
+_INFLECTED_FAMILY = re.compile(rf"([a-z]{{2,}}oglu)(?:{SUFFIX.pattern})").fullmatch
+
 _SHORT_HEADS = words("mah mh cad cd sok sk sokak cadde mahalle bulvar blv apt holding ltd teknik anadolu paşa inşaat")
 # What a person may have, as well as give a name to.
 _OWNED = words(
     "paketi kartı hattı tarifesi şirketi firması ismi isminin adının günü odası grubu planı projesi hastalığı"
 )
 
+# Most words are turned away by their first letters alone.
+_STEM_OPENINGS = frozenset(word[:4] for word in _STEMS)
+_SURNAME_OPENINGS = frozenset(word[:3] for word in _PLAIN_SURNAMES)
+_INSTITUTION_OPENINGS = frozenset(word[:5] for word in INSTITUTIONS if word[-1] in "iu")
+
+
+def given_like(word: str) -> bool:
+    """Whether the word is formed like `Abdurrezzak` or `Gülnur`."""
+    return len(word) > 5 and (word.endswith(_GIVEN_ENDINGS) or word.startswith("abd")) and word not in PLACES
+
+
+def _formed_as_a_surname(word: str) -> bool:
+    return word in _COMPOUNDS or (len(word) > 5 and word.endswith(_FAMILY_ENDINGS))
+
 
 def family_name(word: str) -> bool:
     """Whether the word is a surname by the list or by its shape, and not an everyday word."""
     if word in _PLAIN_SURNAMES:
         return True
-    if word in WORDY_SURNAMES or word in COMMON or word in PLACES or len(word) < 5:
+    if len(word) < 5 or word in WORDY_SURNAMES or word in _ORDINARY or word in PLACES:
         return False
+    if _formed_as_a_surname(word) or _FOREIGN_ENDING(word):
+        return True
     head = _HEAD(word)
-    return bool(_FAMILY_FORM(word) or (head and len(word) > 6 and word[head.end() :] in _PLAIN_SURNAMES))
+    return head is not None and len(word) > 6 and word[head.end() :] in _PLAIN_SURNAMES
 
 
 def surname_like(word: str) -> bool:
-    """Whether the word is formed like `Pekmezci` or `Dağdelen`, as many surnames and some other words are."""
+    """Whether the word is formed like `Pekmezci`, `Dağdelen` or `Çevikel`, as many surnames and some other words are."""
+    if len(word) < 6:
+        return False
     head = _HEAD(word)
-    return bool(_TRADE(word) or (head and head.end() > 2 and len(word) > head.end() + 3)) and not everyday(word)
+    shaped = word.endswith(("ci", "cu")) or (head is not None and 2 < head.end() < len(word) - 3)
+    shaped = (
+        shaped or (word[-2:] in _TAILS and word[:-2] in SURNAMES) or (word[-3:] in _TAILS and word[:-3] in SURNAMES)
+    )
+    return shaped and not everyday(word)
+
+
+def ordinary(word: str) -> bool:
+    """Whether the word is one of the listed common words, with or without endings."""
+    if word in _ORDINARY:
+        return True
+    if word[:4] not in _STEM_OPENINGS or word in LISTED or _formed_as_a_surname(word):
+        return False
+    return any(word[:cut] in _STEMS and _POSSESSED(word, cut) for cut in range(4, min(len(word), 13)))
 
 
 def everyday(word: str) -> bool:
     """Whether the word is a common word, or is inflected as only common words are."""
-    if word in COMMON or word in INSTITUTIONS or word in NOUNS:
-        return word not in LISTED or word in ("sayin", "gunaydin", "sen")
-    if word in LISTED:
+    if word in _ORDINARY:
+        return True
+    if word in LISTED or _formed_as_a_surname(word):
         return False
-    return (_INFLECTED(word) is not None or _derived(word)) and not _FAMILY_FORM(word)
-
-
-def listed_word(word: str) -> bool:
-    """Whether the word is one of the listed common words, with or without endings."""
-    return word not in LISTED and (word in COMMON or word in INSTITUTIONS or word in NOUNS or _derived(word))
-
-
-def _derived(word: str) -> bool:
-    return any(word[:cut] in _STEMS and _POSSESSED(word, cut) for cut in range(max(4, len(word) - 8), len(word)))
+    return bool(_ENDING_BACKWARDS(word[::-1]) or _INFIX(word)) or ordinary(word)
 
 
 def may_be_inflected(word: str) -> bool:
     """Whether an unlisted word ends as an object, a place or something owned does."""
-    return word not in LISTED and (everyday(word) or _CASE_ENDING(word) is not None)
+    return word not in LISTED and (_CASE_ENDING(word) is not None or everyday(word))
 
 
 def uninflected(word: str) -> str:
-    """A listed name without the ending that was written with no apostrophe, as in `Korkmaza`."""
-    if word in COMMON or word in LISTED or _FAMILY_FORM(word):
+    """A name without the ending that was written with no apostrophe, as in `Korkmaza`."""
+    if word in LISTED or word in _ORDINARY or _formed_as_a_surname(word):
         return word
-    return stem(word, _PLAIN_SURNAMES) or (found[1] if (found := _INFLECTED_FORM(word)) else word)
+    if "oglu" in word and (found := _INFLECTED_FAMILY(word)):
+        return found[1]
+    return (word[:3] in _SURNAME_OPENINGS and stem(word, _PLAIN_SURNAMES)) or word
 
 
 def institution(word: str) -> bool:
     """Whether a name before this word is that of a place or an organisation."""
-    return word in INSTITUTIONS or (len(word) > 6 and word not in LISTED and _inflected_institution(word))
-
-
-def _inflected_institution(word: str) -> bool:
-    base = stem(word, INSTITUTIONS)
-    return base is not None and len(base) > 4 and base[-1] in "iu"
+    if word in INSTITUTIONS:
+        return True
+    base = word[:5] in _INSTITUTION_OPENINGS and word not in LISTED and stem(word, INSTITUTIONS)
+    return bool(base and len(base) > 4 and base[-1] in "iu")
 
 
 def compound_head(word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from recognizers_tr.lexicon import PROVINCES
 from recognizers_tr.text import SUFFIX, Text, Token
 
 VALUES = {
@@ -20,9 +21,12 @@ OPENINGS = frozenset(
     (first + second + third)[:6] for first in VALUES for second in ("", *VALUES) for third in ("", *VALUES)
 ) | {"cift"}
 """The first six letters of every token that can begin a spoken number."""
+TRIGGERS = frozenset(first + second for first in VALUES for second in ("", *VALUES)) | {"cift"}
 
 _JOINS = re.compile(r"[ \n.,/()*_`|~>-]{0,6}").fullmatch
 _FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", "sonra"))
+_GOES_ON = _FILLERS | PROVINCES | {"tane"}
+_INITIALS = frozenset(word[:2] for word in VALUES)
 LONGEST_RUN = 96
 
 
@@ -39,9 +43,29 @@ class Group:
         self.spoken = spoken
 
 
+def run_together(words: list[str]) -> list[str]:
+    """The words that may be three or more number words without spaces. `TRIGGERS` has the shorter ones."""
+    return [word for word in words if len(word) > 7 and word[:6] in OPENINGS]
+
+
+def stands_alone(text: Text, token: Token) -> bool:
+    """Whether the token is a small number with an ordinary word after it, as most numbers in prose are."""
+    if len(token.word) > 5 and token.word not in VALUES:
+        return False
+    following = text.next(token.end)
+    if following is None:
+        return True
+    word = following.word
+    if len(word) < 4 or word[0] <= "9" or not following.gap or word in _GOES_ON:
+        return False
+    return word[:6] not in OPENINGS and not (word[:2] in _INITIALS and _INFLECTED.fullmatch(word))
+
+
 def _first_word(token: Token, inflected: bool) -> str | None:
     if token.word in VALUES:
         return token.word
+    if token.word[:2] not in _INITIALS:
+        return None
     found = _FIRST_WORD.fullmatch(token.word) or (inflected and _INFLECTED.fullmatch(token.word))
     return found[1] if found else None
 

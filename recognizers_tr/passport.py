@@ -61,7 +61,11 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     lead = cues.Lead(text, start, len(digits))
     announced = "PASSPORT" in lead.entities
     turkish = len(digits) == 8 and len(_SPOKEN_LETTERS.get(letters, letters)) == 1
-    if not (turkish or announced) or lead.vetoed or (written.count(".") == 2 and not letters):
+    # A passport's own number is often called its serial number.
+    vetoed = lead.vetoed and not (
+        turkish and "seri" in text.before(start, 20) and cues.mentioned(text, start, "PASSPORT")
+    )
+    if not (turkish or announced) or vetoed or (written.count(".") == 2 and not letters):
         return False
     after = text.after(end, 48)
     if cues.counts_something(after):

@@ -4,7 +4,7 @@ import re
 
 from recognizers_tr import cues, numerals
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import words
+from recognizers_tr.lexicon import PROVINCES, words
 from recognizers_tr.numerals import Group
 from recognizers_tr.text import Text, Token
 
@@ -21,34 +21,43 @@ _WORDS = words(
     "g v s oda eşi aya ayı son ilk yol hat gol yer biz var yok tek boy md am pm"
 )
 _LETTER_NAMES = {name: name[0] for name in "be ce de fe ge he je ke ka le me ne pe re se te ve ye ze".split()}
+# On the telephone, letters are spelled with towns.
+_LETTER_NAMES |= {
+    town: town[0] for town in sorted(PROVINCES | words("ceyhan fatsa lüleburgaz polatlı")) if len(town) > 3
+}
 _VEHICLE = re.compile(
     r"\b(?:ara[cb]|sigorta|otomobil|oto|motosiklet|kamyon|tir\b|hgs|ogs|trafik|kasko|park|muayene|ceza|cekici)"
 )
 _PART_OF_A_CODE = re.compile(r"(?:[0-9][.:/-]|[a-z][-_]?|#)\Z")
 _CODE_GOES_ON = re.compile(r"[a-z]{1,3}[0-9]|[-.:/][0-9]")
+# A letter typed for the digit that it looks like.
+_SLIP = re.compile(r"[ilo][0-9]{1,3}")
 _GAPS = ("", " ", "-", ".", "_", "  ", " - ", "/")
 
 
 def normal(key: str) -> str:
     """Spoken letters, as in `a be ce`, become letters."""
-    parts = re.fullmatch(r"([0-9]{2})([a-z]{4,6})([0-9]+)", key)
+    parts = re.fullmatch(r"([0-9]{2})([a-z]{4,42})([0-9]+)", key)
     if parts is None:
         return key
-    letters = re.sub("|".join(_LETTER_NAMES), lambda name: name[0][0], parts[2])
+    letters = re.sub("|".join(sorted(_LETTER_NAMES, key=len, reverse=True)), lambda name: name[0][0], parts[2])
     return parts[1] + letters + parts[3]
 
 
 def _letters(text: Text, position: int) -> tuple[str, Token] | None:
     """The series, and the token after it."""
-    letters = ""
+    letters, by_letter = "", True
     while (token := text.next(position)) and token.gap.replace("*", "") in _GAPS:
         if token.word.isdigit() or (letters and token.gap and token.word[:6] in numerals.OPENINGS):
             return (letters, token) if letters else None
         spelled = _LETTER_NAMES.get(token.word, token.word) if token.gap == " " else token.word
-        if len(letters + spelled) > 3 or (letters and len(spelled) > 1):
+        if len(letters + spelled) > 3 or (letters and (len(spelled) > 1 or not by_letter)):
             return None
+        by_letter = len(spelled) == 1
         # Alone, a letter's name is more likely two letters.
         alone = not letters and (following := text.next(token.end)) is not None and following.word.isdigit()
+        if alone and len(token.word) > 3:
+            return None
         letters += token.word if alone else spelled
         position = token.end
     return None
@@ -71,6 +80,8 @@ def match(text: Text, groups: list[Group]) -> Match | None:
         digits, end = digits + group.digits, group.end
         if len(digits) >= _DIGITS[len(letters)][0] and not group.spoken:
             break
+    if slip := _SLIP.match(text.after(end, 4) if text.low[end : end + 1] in ("i", "l", "o") else ""):
+        digits, end = digits + slip[0], end + slip.end()
     if not 2 <= len(digits) <= 5:
         return None
     return Match(code[0].start, end, "PLATE") if _accepts(text, code[0].start, end, letters, digits) else None
@@ -86,13 +97,14 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     if lead.firmly_vetoed or len(digits) not in _DIGITS[len(letters)] or set(letters) & set("qwx"):
         return False
     before, written = text.before(start, 60), text.cased[start:end]
-    if _PART_OF_A_CODE.search(before) or _CODE_GOES_ON.match(after):
+    scattered = written[-1].isdigit() and not (digits.isdigit() and written.endswith(digits))
+    if scattered or _PART_OF_A_CODE.search(before[-2:]) or _CODE_GOES_ON.match(after):
         return cues.mentioned(text, start, "PLATE")
     vehicle = bool(_VEHICLE.search(before + " " + after)) or cues.mentioned(text, start, "PLATE")
     if letters in _UNITS:
         return written.isupper() and (written.isalnum() or vehicle) and letters not in ("tl", "km")
     if written.isupper():
-        return letters not in _WORDS or vehicle or not text.cased[max(start - 20, 0) : start].isupper()
+        return letters not in _WORDS or vehicle or not text.cased[max(start - 60, 0) : end + len(after)].isupper()
     if letters in _WORDS and not written.isalnum():
         return bool(_VEHICLE.search(before[-10:]))
     return len(letters) > 1 or vehicle

@@ -1,7 +1,7 @@
 """The first stage of a scan: shows each word to the recognizers that it may concern."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from recognizers_tr import address, email, numerals, person
 from recognizers_tr.digits import Digits
@@ -13,8 +13,9 @@ from recognizers_tr.text import WORD, Text, Token, Unsettled
 END = 1 << 62
 """The frontier of a text that has ended."""
 
-_TOKENS = re.compile(f"{WORD.pattern}|@")
-_TRIGGERS = person.TRIGGERS | address.TRIGGERS | email.TRIGGERS
+_TRIGGERS = person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS
+# An at sign, a number, or a capitalised word that another follows or may follow.
+_SIGNS = re.compile(rf"[0-9@A-Z](?:(?<=@)|(?<=[0-9])(?<![0-9].)|(?<=[A-Z])(?<![A-Za-z].)(?={person.TO_NEXT_CAPITAL}))")
 
 
 class Recognizers:
@@ -26,22 +27,26 @@ class Recognizers:
         self._address = "ADDRESS" in entities
         self._person = "PERSON" in entities
 
-    def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
-        """The values that `token` gives away, and where to go on."""
+    def read(self, text: Text, position: int) -> tuple[Sequence[Match], int]:
+        """The values that the word at `position` gives away, and where to go on."""
+        token = Token(position, position + 1, "@", "") if text.low[position] == "@" else text.next(position)
+        assert token is not None
         word = token.word
+        if word[0] <= "9" or word[:6] in numerals.OPENINGS:
+            matches, end = self._digits.read(text, token)
+            if matches or end > token.end or word[0] <= "9":
+                return matches, end
+        found: Match | int | None = None
         if word == "@" or word in email.TRIGGERS:
             found = email.match(text, token) if self._email else None
-        elif word[0] <= "9":
-            return self._digits.read(text, token)
         else:
-            if word[:6] in numerals.OPENINGS:
-                matches, end = self._digits.read(text, token)
-                if matches or end > token.end:
-                    return matches, end
-            found = address.match(text, token) if self._address and word in address.TRIGGERS else None
+            if word in address.TRIGGERS and self._address:
+                found = address.match(text, token)
             if found is None and self._person:
-                return person.read(text, token)
-        return ([found], max(found.end, token.end)) if found else ([], token.end)
+                found = person.read(text, token)
+        if isinstance(found, Match):
+            return (found,), max(found.end, token.end)
+        return (), found or token.end
 
 
 class Recognition:
@@ -69,32 +74,26 @@ class Recognition:
 
     def _read(self, cursor: int) -> int:
         text = self._text
-        cased, openings = text.cased, numerals.OPENINGS
-        unfinished = len(cased) if text.open else -1
-        while True:
-            for found in _TOKENS.finditer(text.low, cursor):
-                word = found[0]
-                start, end = found.span()
-                if end == unfinished:
-                    return start
-                # Digits, the at sign and capitals all sort before `a`.
-                if not (cased[start] < "a" or word in _TRIGGERS or word[:6] in openings):
-                    continue
-                try:
-                    matches, cursor = self._recognizers.read(text, Token(start, end, word, ""))
-                except Unsettled:
-                    return start
-                for match in matches:
-                    self._keep(match, start)
-                if cursor != end:
-                    break
-            else:
-                return len(cased)
+        words, stop = text.whole_words(cursor, len(text.low))
+        positions = [sign.start() for sign in _SIGNS.finditer(text.cased, cursor)]
+        if triggers := _TRIGGERS.intersection(words).union(numerals.run_together(words)):
+            positions = sorted(positions + text.places(triggers, cursor, stop))
+        for position in positions:
+            if position < cursor:
+                continue
+            try:
+                matches, cursor = self._recognizers.read(text, position)
+            except Unsettled:
+                return position
+            for match in matches:
+                self._keep(match, position)
+        return max(cursor, stop)
 
     def _keep(self, match: Match, trigger: int) -> None:
         text, pending = self._text, self._pending
         if match.start < trigger:
             match.start = max(match.start, reach(text, trigger))
+        self._close_emphasis(match, trigger)
         match.start += text.base
         match.end += text.base
         while pending and pending[-1].start >= match.start:
@@ -107,6 +106,15 @@ class Recognition:
                 return
             match.start = rest.start() + text.base
         pending.append(match)
+
+    def _close_emphasis(self, match: Match, trigger: int) -> None:
+        """A `**` inside a value takes its partner along, or masking would leave the rest of the text bold."""
+        low = self._text.low
+        if low.count("**", match.start, match.end) % 2:
+            if low.endswith("**", 0, match.start) and match.start - 2 >= reach(self._text, trigger):
+                match.start -= 2
+            elif low.startswith("**", match.end):
+                match.end += 2
 
     def _shorten_name(self, stop: int) -> None:
         """A name that runs into the next value gives way to it."""

@@ -9,13 +9,15 @@ from collections import deque
 from recognizers_tr.digits import OPENINGS
 from recognizers_tr.finding import Match
 from recognizers_tr.known import Known, Search
-from recognizers_tr.text import WORD, Text, Token, Unsettled
+from recognizers_tr.text import WORD, Text, Unsettled
 
 MOST_REMEMBERED = 10_000
 """Distinct values of one text whose repeats are looked for. Later ones rely on the recognizers alone."""
 
 # Every beginning of what may open a telephone number or an IBAN.
 _MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte? ?|\bo)\Z")
+_NUMBERS = re.compile(r"[0-9](?<![0-9].)")
+_ENDING = re.compile(r"[a-z]*|\*\*").fullmatch
 _NOTHING = Known()
 
 
@@ -53,22 +55,22 @@ class Recollection:
     def _read(self, cursor: int, stop: int) -> int:
         """Look for a value at each token that starts before `stop`."""
         text = self._text
-        for found in WORD.finditer(text.low, cursor):
-            start, end = found.span()
-            if start >= stop:
-                break
-            if text.open and end == len(text.low):
-                return start
-            if start >= cursor and self._search.may_begin(found[0]):
+        words, stop = text.whole_words(cursor, max(cursor, stop))
+        positions = [number.start() for number in _NUMBERS.finditer(text.low, cursor, stop)]
+        if beginnings := self._search.beginnings(words):
+            positions = sorted(positions + text.places(beginnings, cursor, stop))
+        for position in positions:
+            if position >= cursor:
                 try:
-                    cursor = self._recall(Token(start, end, found[0], ""))
+                    cursor = self._recall(position)
                 except Unsettled:
-                    return start
-            cursor = max(cursor, end)
+                    return position
         return max(cursor, stop)
 
-    def _recall(self, token: Token) -> int:
+    def _recall(self, position: int) -> int:
         text = self._text
+        token = text.next(position)
+        assert token is not None
         result = self._search.longest(token)
         if result is None:
             return token.end
@@ -102,8 +104,10 @@ class Recollection:
         while recalled and recalled[0].end <= match.end:
             inner = recalled.popleft()
             rest = text.low[inner.end - text.base : match.end - text.base]
-            if inner.start == match.start and (not rest or rest.isalpha()):
-                match.entity, match.end, match.bare = inner.entity, inner.end, match.bare and inner.bare
+            if WORD.search(text.low, match.start - text.base, inner.start - text.base) or not _ENDING(rest):
+                continue
+            match.entity, match.bare = inner.entity, match.bare and inner.bare
+            match.end = inner.end if rest.isalpha() else match.end
         if recalled and recalled[0].start < match.end:
             kept = text.low[match.start - text.base : recalled[0].start - text.base]
             match.end = match.start + (len(kept.rstrip(" ,")) or len(kept))

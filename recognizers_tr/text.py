@@ -5,6 +5,7 @@ arrived. A recognizer therefore decides exactly as it would on the whole text, o
 """
 
 import re
+from collections.abc import Iterable
 
 LEFT_CONTEXT = 640
 """No recognizer reads further than this to the left of the unreleased text."""
@@ -12,6 +13,9 @@ LEFT_CONTEXT = 640
 LETTER = r"[^\x00-\x60\x7b-\x7f]"
 WORD = re.compile(rf"{LETTER}{{1,48}}|[0-9]{{1,48}}")
 _NEXT = re.compile(rf"([\x00\x02-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
+
+_LONGEST_WORD = 48
+_ONLY_LETTERS = "".join(char if char.islower() else " " for char in map(chr, range(128)))
 
 SUFFIX = re.compile(
     r"[yn]?[aeiu]|n?[dt][ae](?:n|ki|yim|yiz|dir)?|n?[iu]n(?:ki)?|y?l[ae]|[dt][iu]r|y?[dt][iu]|y?m[iu]s|y?[iu]m"
@@ -36,19 +40,24 @@ class Token:
 
 
 class Text:
-    """A window on the folded text. Positions count from `base`, where the window begins."""
+    """A window on the folded text. Positions count from `base`, where the window begins.
 
-    __slots__ = ("base", "cased", "low", "open")
+    `cased` keeps the capitals, `low` does not, and `letters` has a space for all that is not a letter.
+    """
+
+    __slots__ = ("base", "cased", "letters", "low", "open")
 
     def __init__(self, folded: str = "", *, open: bool = False) -> None:
-        self.cased = folded
-        self.low = folded.lower()
+        self.cased = self.low = self.letters = ""
+        self.extend(folded)
         self.base = 0
         self.open = open
 
     def extend(self, folded: str) -> None:
         self.cased += folded
-        self.low += folded.lower()
+        low = folded.lower()
+        self.low += low
+        self.letters += low.translate(_ONLY_LETTERS)
 
     def trim(self, released: int) -> None:
         """Drop what lies out of reach of the absolute position `released`."""
@@ -56,7 +65,28 @@ class Text:
         if cut > 0:
             self.cased = self.cased[cut:]
             self.low = self.low[cut:]
+            self.letters = self.letters[cut:]
             self.base += cut
+
+    def whole_words(self, start: int, stop: int) -> tuple[list[str], int]:
+        """The words between two positions, and where to go on: before a last word that may not be whole."""
+        letters = self.letters
+        if self.open or stop < len(letters):
+            last = letters.rfind(" ", max(stop - _LONGEST_WORD - 1, 0), stop) + 1
+            stop = max(last, start) if last or stop <= _LONGEST_WORD else stop
+        return letters[start:stop].split(), stop
+
+    def places(self, words: Iterable[str], start: int, stop: int) -> list[int]:
+        """Where the words stand as whole words."""
+        padded = (self.letters[start - 1 : stop + 1] if start else " " + self.letters[: stop + 1]) + " "
+        found = []
+        for word in words:
+            needle = f" {word} "
+            position = padded.find(needle)
+            while position >= 0:
+                found.append(start + position)
+                position = padded.find(needle, position + 1)
+        return found
 
     def next(self, position: int) -> Token | None:
         """The token after `position`, unless the text ends or a placeholder or long gap comes first."""

@@ -27,9 +27,9 @@ def judge(number: Number) -> int:
 
 
 def _plausible(number: Number) -> bool:
-    """A tax number was asked for or heads the column, or the talk is of a business."""
+    """It is dictated, a tax number was asked for or heads the column, or the talk is of a business."""
     if number.broken:
         return False
-    if cues.mentioned(number.text, number.start, "VKN"):
+    if number.spoken or cues.mentioned(number.text, number.start, "VKN"):
         return True
     return bool(_BUSINESS.search(number.text.before(number.start, 60) + " " + number.after))
