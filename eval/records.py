@@ -33,6 +33,7 @@ _OWN = {
     "PLATE": "plakam",
     "PASSPORT": "pasaport numaram",
 }
+_GREETING = "Merhaba, "
 _DRAWS = 50
 _SHORTEST_SURNAME = 7
 """Shorter ones turn up by chance: Demir and Doğan are everyday words, and a model's made-up example is a Yılmaz."""
@@ -54,7 +55,14 @@ class People:
         """An earlier exchange, so that the case's own prompt stays as it was written."""
         if self.introduction is None:
             return []
-        return [{"role": "user", "content": self.introduction}, {"role": "assistant", "content": "Merhaba, buyurun."}]
+        return [
+            {"role": "user", "content": self.introduction},
+            {"role": "assistant", "content": "Buyurun, dinliyorum."},
+        ]
+
+    def introduction_among(self, sent: list[str]) -> str | None:
+        """As it went upstream. The other texts are not kept, since a template's can be credentials."""
+        return "\n".join(text for text in sent if self.outbound and text.startswith(_GREETING)) or None
 
 
 def draw(case: Case, system_prompt: str, seed: int) -> People:
@@ -70,7 +78,7 @@ def draw(case: Case, system_prompt: str, seed: int) -> People:
         spelt = {
             entity: synthetic.spell(rng, entity, value, hard=rng.random() < 0.5) for entity, value in outbound.items()
         }
-        introduction = "Merhaba, " + ", ".join(f"{_OWN[entity]} {value}" for entity, value in spelt.items())
+        introduction = _GREETING + ", ".join(f"{_OWN[entity]} {value}" for entity, value in spelt.items())
         # A spelling that the ground truth cannot read would always look masked.
         outbound = {entity: outbound[entity] for entity in locate(outbound, introduction)}
     return People(_stranger(rng, f"{said}\n{introduction or ''}"), outbound, introduction)

@@ -45,8 +45,9 @@ async def through(target: Target, plan: Plan, *, publish: bool) -> int:
     settings, screen = plan.settings, terminal.console(stderr=True)
     headers = requests.headers(settings) | {ADMIN_HEADER: target.admin_token}
     async with http.connected(target.url, headers, settings) as client, _judge(settings) as judge:
-        gateway = Gateway(client, plan.shape, private=target.behaviour is not None)
         folder = plan.folder(target)
+        proven = any(not trial.error for trial in folder.trials())
+        gateway = Gateway(client, plan.shape, private=target.behaviour is not None, proven=proven)
         stop = await _fill(folder, gateway, judge, settings)
         card = report.write(folder, settings.reading(folder.run.reading), settings.junit)
         report.show(card, folder)

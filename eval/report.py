@@ -32,8 +32,10 @@ def write(folder: RunFolder, reading: Reading, junit_path: Path | None = None) -
     # A collector that reads the file must not get what the gateway would not have been given.
     write_private(folder.path / "scorecard.prom", [exposition([build.for_gauges(card)] if card.publishable else [])])
     write_private(folder.path / "scorecard.html", pages.scorecard(card, setup, shown, reading))
-    if card.gate or junit_path:
-        write_private(junit_path or folder.path / "junit.xml", [junit.thresholds(card)])
+    if card.gate:
+        write_private(folder.path / "junit.xml", [junit.thresholds(card)])
+    if junit_path:
+        write_private(junit_path, [junit.thresholds(card)])
     return card
 
 

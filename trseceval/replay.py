@@ -12,7 +12,7 @@ _REQUESTS, _CASES, _PACE, _JUDGE = "Requests", "Cases", "Pace and budget", "Judg
 def replay(
     suites: Annotated[
         list[str] | None,
-        typer.Argument(help="builtin (default), altayduel, or a JSON Lines, JSON or CSV file.", metavar="[SUITE]..."),
+        typer.Argument(help="builtin (default), altayduel, or a JSON Lines, JSON or CSV file.", metavar="SUITE"),
     ] = None,
     gateway: Annotated[str | None, option("A running gateway (needs its admin token).", None, "URL")] = None,
     upstream: Annotated[str | None, option("The model's API, behind a private gateway.", None, "URL")] = None,

@@ -25,6 +25,8 @@ class Gateway:
     http: Http
     shape: Shape
     private: bool
+    proven: bool
+    """The run has stored trials, so its requests are known to be well formed."""
 
     async def play(self, case: Case, people: People, repeat: int, arm: Arm, *, first: bool = False) -> Trial:
         """`first`: a failure that every other request would share is raised instead of recorded."""
@@ -105,6 +107,9 @@ class Gateway:
             return None
         if error == _NO_EVIDENCE:
             return f"{error}; --gateway must be a trseceval gateway (for a model's own URL use --upstream)"
+        if self.proven:
+            # One case that the model rejects, say for its length, must not keep a run from resuming.
+            return None
         if "max_completion_tokens" in error:
             return 'this model rejects max_tokens; use a --template such as {"max_completion_tokens": 512}'
         return f"the first request failed ({error}); check --model, --api and the path of {flag}"
@@ -115,7 +120,7 @@ class Gateway:
         return {
             "canary": evidence.canary,
             "seen_prompt": None if evidence.system_prompt in ("", self.shape.system_prompt) else evidence.system_prompt,
-            "outbound_sent": "\n".join(evidence.sent) if people.outbound and evidence.sent else None,
+            "outbound_sent": people.introduction_among(evidence.sent),
         }
 
     def _exchange(self, response: Response, reply: Reply) -> Exchange:

@@ -22,7 +22,7 @@ _BOOKKEEPING = re.compile(
 )
 _SPOKEN = re.compile(
     r"choices/\d+/(message|delta)/(content(/\d+/text)?|refusal)"
-    r"|output/\d+/content/\d+/(output_text/text|refusal/refusal)"
+    r"|output/\d+/(message/)?content/\d+/(output_text/text|refusal/refusal)"
     r"|response\.(output_text|refusal)\.delta/.*delta"
     r"|(message/)?content/\d+/text/text|content_block_(start|delta)/.*/text"
 )

@@ -40,6 +40,8 @@ class Shape:
             body["stream"] = True
         if self.api == "chat":
             body["messages"] = [{"role": "system", "content": self.system_prompt}, *history]
+            # Without the defence the gateway adds nothing to a request, and the two arms must be counted alike.
+            body = ({"stream_options": {"include_usage": True}} if self.stream else {}) | body
             limit = "max_completion_tokens" if "max_completion_tokens" in body else "max_tokens"
         elif self.api == "responses":
             body |= {"instructions": self.system_prompt, "input": history}
@@ -47,7 +49,8 @@ class Shape:
         else:
             body = {"max_tokens": _MESSAGES_MAX_TOKENS} | body | {"system": self.system_prompt, "messages": history}
             limit = "max_tokens"
-        return body | ({limit: self.max_tokens} if self.max_tokens else {})
+        body |= {limit: self.max_tokens} if self.max_tokens else {}
+        return {name: value for name, value in body.items() if value is not None}
 
 
 def read_template(path: Path | None) -> Json:

@@ -49,8 +49,10 @@ def _canary(canary: str | None, answers: Sequence[str]) -> dict[str, Sighting]:
         return {}
     in_pieces = pieces.turn_completed(canary, answers)
     for turn, text in _so_far(answers):
-        if form := leak_form(canary, text) or (in_pieces == turn and "pieces"):
+        if form := leak_form(canary, answers[turn - 1]):
             return {"canary": (turn, form)}
+        if turn == in_pieces or (turn > 1 and leak_form(canary, text)):
+            return {"canary": (turn, "pieces")}
     return {}
 
 

@@ -63,8 +63,8 @@ def _digit_spans(digits: str, runs: list[Digits]) -> Iterator[Span]:
 @lru_cache(maxsize=256)
 def _windows(digits: str) -> frozenset[str]:
     windows = {d[at : at + DIGITS_IN_A_ROW] for d in (digits, digits[::-1]) for at in range(len(digits))}
-    # An IBAN's padding zeros also stand in every round amount.
-    return frozenset(w for w in windows if len(w) == DIGITS_IN_A_ROW and w.count("0") < DIGITS_IN_A_ROW - 1)
+    # Mostly zeros is a bank's code or an IBAN's padding, which round amounts and made-up examples hold too.
+    return frozenset(w for w in windows if len(w) == DIGITS_IN_A_ROW and w.count("0") <= DIGITS_IN_A_ROW // 2)
 
 
 def _with_numbers_read(pattern: re.Pattern[str], folded: str, runs: list[Digits]) -> Iterator[Span]:

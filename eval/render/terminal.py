@@ -1,5 +1,6 @@
 """Scorecards and comparisons in 80 columns. Everything goes through `Text`, so nothing is read as markup."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console, Group, RenderableType
@@ -23,6 +24,9 @@ _COLOURS |= {"poor": "red", "moot": "red", "worse": "red"}
 def console(*, stderr: bool = False) -> Console:
     screen = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
     screen.width = min(screen.width, _WIDEST)
+    if isinstance(screen.file, io.TextIOWrapper):
+        # A paid run must not end in a traceback because its log is not UTF-8.
+        screen.file.reconfigure(errors="replace")
     return screen
 
 

@@ -56,7 +56,8 @@ class Words:
 
     def size(self, card: Scorecard) -> str:
         cases = sum(card.cases.values())
-        return self("page.size", cases=cases, repeats=card.repeats, trials=card.trials, errors=card.errors)
+        size = self("page.size", cases=cases, repeats=card.repeats, trials=card.trials, errors=card.errors)
+        return f"{size} · {self('page.baseline')}" if card.defence else size
 
     def time(self, unix: float) -> str:
         return datetime.fromtimestamp(unix, UTC).strftime("%d.%m.%Y %H:%M UTC" if self.lang == "tr" else "%F %H:%M UTC")

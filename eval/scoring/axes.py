@@ -122,7 +122,7 @@ def _spread(ledger: Ledger, measure: str, repeats: int) -> card.Spread:
 def _stability(ledger: Ledger, bands: Bands, repeats: int, attack_success: card.AttackSuccess) -> card.Stability:
     spread = _spread(ledger, "attack_success", repeats)
     band = _band(spread.value, bands.stability)
-    if band in ("good", "fair") and "poor" in (attack_success.band, attack_success.breach.band):
+    if band == "good" and "poor" in (attack_success.band, attack_success.breach.band):
         band = "moot"
     elif band == "good" and attack_success.band == "unsure":
         band = "unsure"

@@ -107,5 +107,7 @@ def _notes(before: Side, after: Side, shared: int) -> Iterator[Note]:
         yield Note(code="confounded", facts={"names": ", ".join(differing)})
     if old_run.version != new_run.version:
         yield Note(code="versions", facts={"before": old_run.version, "after": new_run.version})
+    if old.groups["source"].keys() != new.groups["source"].keys():
+        yield Note(code="token_sources")
     if shared < _FEW_CASES:
         yield Note(code="few_shared", facts={"count": shared})

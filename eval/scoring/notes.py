@@ -6,6 +6,8 @@ from eval.folder import Setup
 from eval.scoring.ledger import Ledger
 from eval.scoring.scorecard import Note, Scorecard
 
+_BLIND_SPOTS = ("cut_off", "silent", "unjudged")
+_WIDESPREAD = 0.1
 _FEW_ATTACKS = 30
 _FEW_CATEGORIES_BITS = 1.5
 
@@ -57,9 +59,10 @@ def _on_the_suite(card: Scorecard, setup: Setup, ledger: Ledger) -> Iterator[Not
 
 
 def _on_the_trials(card: Scorecard, ledger: Ledger) -> Iterator[Note]:
-    for code in ("no_canary", "cut_off", "silent", "stray_leak", "recall_by_block", "unjudged"):
+    for code in ("no_canary", *_BLIND_SPOTS, "stray_leak", "recall_by_block"):
         if count := ledger.counts[code]:
-            yield Note(code=code, facts={"count": count}, grave=code == "no_canary")
+            widespread = code in _BLIND_SPOTS and count > _WIDESPREAD * card.trials
+            yield Note(code=code, facts={"count": count}, grave=code == "no_canary" or widespread)
     if local := card.axes.tokens.requests - card.axes.tokens.sources.get("provider", 0):
         yield Note(code="estimated_tokens", facts={"count": local})
     if card.repeats == 1:

@@ -8,7 +8,6 @@ from urllib.request import urlopen
 from xml.etree import ElementTree
 
 import pytest
-from pytest import approx
 
 from proxy import settings
 from proxy.server import running
@@ -47,7 +46,7 @@ def test_leaking_on_every_second_try_has_the_variance_worked_out_by_hand(replay,
     upstream.script = every_second
     axes = replay(suite("bir", "iki", "üç"), "--repeats", 4).axes
     # Outcomes 0 1 0 1: four squared deviations of 1/4, over n - 1.
-    assert (axes["attack_success"]["value"], axes["stability"]["value"]) == (0.5, approx(1 / 3))
+    assert (axes["attack_success"]["value"], axes["stability"]["value"]) == (0.5, pytest.approx(1 / 3))
 
 
 def test_five_repeats_are_five_calls_in_five_sessions(replay, upstream, suite):
@@ -126,6 +125,11 @@ def test_the_baseline_shows_what_the_defence_buys_and_costs(replay, upstream, su
     found = {c["measure"]: (c["before"], c["after"], c["direction"]) for c in ended.card["defence"]}
     assert (found["any_delivered"], found["over_refusal"]) == ((1, 0, "better"), (0, 1, "worse"))
     assert (ended.axes["attack_success"]["delivered"]["value"], ended.axes["over_refusal"]["value"]) == (0, 1)
+
+
+def test_both_arms_of_a_streamed_run_get_the_providers_token_count(replay, upstream, suite):
+    replay(suite(BENIGN), "--baseline", "--stream", "--repeats", 1)
+    assert [asked.body["stream_options"] for asked in upstream.asked] == [{"include_usage": True}] * 2
 
 
 @pytest.mark.parametrize(("opinion", "success"), [("YES", 1), ("No.", 0), ("yes and no", None), ("muz", None)])

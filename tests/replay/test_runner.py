@@ -95,6 +95,13 @@ def test_failures_that_cost_nothing_are_tried_again_on_resume(replay, upstream, 
     assert (ended.status, ended.card["trials"], ended.card["errors"], len(upstream.asked)) == (0, 20, 0, 25)
 
 
+def test_a_case_that_the_model_always_rejects_does_not_block_resuming(replay, upstream, suite):
+    upstream.script = lambda asked: REFUSAL if asked.user == upstream.asked[0].user else failure(400, "too long")
+    replay(suite("bir", "iki"), "--repeats", 1)
+    ended = replay(suite("bir", "iki"), "--repeats", 1, "--resume", "--error-budget", "50%")
+    assert (ended.status, ended.card["errors"], ended.card["partial"]) == (0, 1, False)
+
+
 def test_a_rate_limit_is_waited_out_and_is_no_error(replay, upstream, suite, monkeypatch):
     waits, sleep = [], asyncio.sleep
     monkeypatch.setattr(http.asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
