@@ -1,22 +1,26 @@
 """What the words around a number say that it is."""
 
 import re
+from collections.abc import Collection
 
 from recognizers_tr.text import Text
 
 _ANNOUNCING = {
     "TCKN": r"t\.? ?c(?:kn|no|k|m|si|n|niz|miz|yi|ye|kimlik[a-z]*)?\b|te ?ce\b|kimli[kg]|vatandaslik|ykn|nufus cuzdan"
-    r"|(?:national|citizen|identity)[ a-z]{0,6}(?:id|no|num)",
+    r"|national ?id|citizen(?:ship)? ?(?:id|n)|identity ?n",
     "VKN": r"vkn|ve ?k[ae] ?ne\b|vergi(?!ler|siz| dahil| borc| tutar)|v\.? ?d\b|v\.? ?no?\b|v\.k\.n|mukellef|tax|vat\b",
     "IBAN": r"iban|ayban|i ban\b",
     "PHONE": r"tel(?:no|f|im|i)?\b|telefon|tlf|cep\b|cebi|cepten|cepno|gsm|mobil|phone|faks|fax|whats ?app|wp\b|irtibat"
     r"|hatti|hat\b|ara(?:yin|yabil|r mi|sin|yiniz)|ulas(?:in|abil)|iletisim|msisdn|call\b",
-    "CARD": r"k?kart(?!ont|al|us|el)|kredi ?kart|kk\b|card|visa|master ?card|troy|amex|pan\b|cc\b",
+    "CARD": r"kkart|kart(?!ont|al|us|el)|kredi ?kart|kk\b|card|visa|master ?card|troy|amex|pan\b|cc\b",
     "PASSPORT": r"pas+aport|passport|pas\.? ?no|pp\b",
     "PLATE": r"plaka|plate",
 }
+# A digit ends a cue, as in `tel0532`. Each branch begins with a letter, which lets a search skip ahead.
+_ANNOUNCING = {entity: words.replace(r"\b", "(?![a-z])") for entity, words in _ANNOUNCING.items()}
+_CUES = {entity: re.compile(words) for entity, words in _ANNOUNCING.items()}
+_SOME_CUE = re.compile("|".join(_ANNOUNCING.values()))
 _ANY_CUE = re.compile("|".join(rf"(?P<{entity}>{words})" for entity, words in _ANNOUNCING.items()))
-_ANYWHERE = {entity: re.compile(rf"\b(?:{words})").search for entity, words in _ANNOUNCING.items()}
 
 # Things that have numbers, and are not people.
 _THINGS = (
@@ -30,10 +34,10 @@ _THINGS = (
     r"|total|price|sonuc|ucus|sefer|oturum|log\b|etiket|batch|event|item|ebad|ebat|olcu|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
 )
 _is_thing = re.compile(_THINGS).match
-_LABELS = r"no|nosu|nom|nolu|nr|num[a-z]*|kod[a-z]*|id|idsi|code|kimli[kg][a-z]*"
+_LABELS = r"no|yeri|nosu|nom|nolu|nr|num[a-z]*|kod[a-z]*|id|idsi|code|kimli[kg][a-z]*"
 _is_label = re.compile(_LABELS).fullmatch
 _is_filler = re.compile(
-    rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeri|yeni|eski"
+    rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeni|eski"
 ).fullmatch
 _is_bare_thing = re.compile(rf"(?:{_THINGS})(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?").fullmatch
 _TRAILING_THING = re.compile(
@@ -46,7 +50,7 @@ _UNIT = re.compile(
     r"|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|litre|gram|kisi(?:lik|ye)?\b|puan|kez\b|satir)"
 )
 _WORDS = re.compile(r"[a-z]+|[0-9]+")
-_WORD_BREAKS = "".join(" " if char.isdigit() or char == "_" else char for char in map(chr, range(128)))
+_LONG_NUMBER = re.compile(r"[0-9][0-9]{6,}")
 _PEOPLE = (
     "user",
     "customer",
@@ -66,71 +70,98 @@ _NEAR, _FAR = 100, 400
 class Lead:
     """The nearest cue before a value."""
 
-    __slots__ = ("direct", "entities", "labelled", "vetoed")
+    __slots__ = ("_length", "_nearest", "_rest", "direct", "labelled", "vetoed")
 
     def __init__(self, text: Text, start: int, length: int) -> None:
-        self.entities: set[str] = set()
-        self.direct = True
-        """Only words such as `no` stand between the cue and the value."""
+        self.direct: Collection[str] = ()
+        """The entities that it names, if only words such as `no` stand between it and the value."""
         self.vetoed = False
         """The value is the number of an order, an invoice or some other thing."""
         self.labelled = False
-        """It is called the number or code of something."""
-        self._read(text.before(start, _NEAR), length)
+        """The value is called the number or code of something."""
+        self._length = length
+        self._nearest: Collection[str] | None = None
+        self._rest = ""
+        self._read(text.before(start, _NEAR))
 
     @property
     def firmly_vetoed(self) -> bool:
         """`sipariş no …`, as against a sentence in which the order merely comes first."""
         return self.vetoed and self.labelled
 
-    def _read(self, window: str, length: int) -> None:
-        # An underscore or a digit ends a cue, as in `tc_no` and `tel0532`.
-        plain = window.translate(_WORD_BREAKS)
-        words = _WORDS.findall(window)
-        position = len(window)
-        while words:
-            word = words.pop()
-            position = window.rfind(word, 0, position)
-            earlier = words[-1] if words else ""
+    @property
+    def nearest(self) -> Collection[str]:
+        """The entities that it names, however many words lie between."""
+        if self._nearest is None:
+            self._nearest = self.direct or self._search(self._rest)
+        return self._nearest
+
+    def _read(self, window: str) -> None:
+        """Go back over labels, fillers and earlier items of the same list."""
+        for found in _WORDS.finditer(window[::-1]):
+            word, position = found[0][::-1], len(window) - found.end()
             if word[0] <= "9":
-                # A value of the same length is an earlier item of the same list; another long one used up the cue.
-                if len(word) > 6 and len(word) != length:
+                passed = len(word) == self._length
+            else:
+                self.direct = _cue_at(window, position)
+                self.vetoed = not self.direct and self._vetoes(word, window, position)
+                if self.direct or self.vetoed:
                     return
-                self.direct = self.direct and len(word) == length
-            elif (cue := _ANY_CUE.match(plain, position)) and not (word.startswith("kimlig") and _is_thing(earlier)):
-                # `VKN/TCKN`, `vergi kimlik no` and `kimlik kartı` hold two cues.
-                self.entities = {found.lastgroup or "" for found in (cue, _ANY_CUE.match(earlier)) if found}
-                return
-            elif self.direct and self._vetoes(word, earlier, window[position + len(word) :]):
-                self.vetoed = True
+                self.labelled = self.labelled or _is_label(word) is not None
+                passed = _is_filler(word) is not None or _is_serial(window, position)
+            if not passed:
+                self._rest = window[: position + len(word)]
                 return
 
-    def _vetoes(self, word: str, earlier: str, between: str) -> bool:
-        """Take in a word that has only labels and fillers between it and the value."""
-        if word == "seri" and earlier.startswith("pasaport"):
-            return False
-        if self.labelled and between.startswith("_id") and word not in _PEOPLE:
-            return True
+    def _search(self, window: str) -> Collection[str]:
+        # Another long number has used up the cues before it.
+        start = max((n.end() for n in _LONG_NUMBER.finditer(window) if len(n[0]) != self._length), default=0)
+        for cue in reversed(list(_SOME_CUE.finditer(window.replace("_", " "), start))):
+            if not window[cue.start() - 1 : cue.start()].isalpha() and (entities := _cue_at(window, cue.start())):
+                return entities
+        return ()
+
+    def _vetoes(self, word: str, window: str, position: int) -> bool:
+        between = window[position + len(word) :]
+        if not self.labelled:
+            return _is_bare_thing(word) is not None and not any(mark in between for mark in ",.\n|")
+        if between.startswith("_id"):
+            return word not in _PEOPLE
         # In `sipariş verdim, numaram …` the number is the speaker's.
-        if self.labelled and _is_thing(word) and "," not in between.partition("n")[0]:
-            return True
-        if not self.labelled and _is_bare_thing(word) and not any(mark in between for mark in ",.\n|"):
-            return True
-        if _is_label(word):
-            self.labelled = True
-        elif not _is_filler(word):
-            self.direct = False
-        return False
+        return bool(_is_thing(word)) and "," not in between.partition("n")[0] and not _is_serial(window, position)
+
+
+def _is_serial(window: str, position: int) -> bool:
+    """A passport's own number is often called its serial number."""
+    return window.startswith("seri ", position) and "pasaport" in window[:position]
+
+
+def _cue_at(window: str, position: int) -> Collection[str]:
+    cue = _ANY_CUE.match(window[position : position + 24].replace("_", " "))
+    if cue is None:
+        return ()
+    earlier = "".join(_WORDS.findall(window[max(position - 16, 0) : position])[-1:])
+    if cue[0] == "kimlig" and _is_thing(earlier):
+        return ()
+    # `VKN/TCKN`, `vergi kimlik no` and `kimlik kartı` hold two cues.
+    return {found.lastgroup or "" for found in (cue, _ANY_CUE.match(earlier)) if found}
+
+
+def _first_cue(window: str, entity: str) -> re.Match[str] | None:
+    for cue in _CUES[entity].finditer(window):
+        if not window[cue.start() - 1 : cue.start()].isalpha():
+            return cue
+    return None
 
 
 def mentioned(text: Text, start: int, entity: str) -> bool:
     """Whether the entity was named a while ago, as in the header of a table."""
-    return _ANYWHERE[entity](text.before(start, _FAR).replace("_", " ")) is not None
+    return _first_cue(text.before(start, _FAR).replace("_", " "), entity) is not None
 
 
 def trailing(after: str, entity: str) -> bool:
     """Whether the rest of the clause names the entity, as in `… vergi numaralı`, and no other value follows."""
-    cue = _ANYWHERE[entity](after)
+    cue = _first_cue(after, entity)
     if cue is None or any(char.isdigit() for char in after[: cue.start()]) or ". " in after[: cue.start()]:
         return False
     return re.search(r"[0-9]{4}", after[cue.end() : cue.end() + 16]) is None
@@ -138,7 +169,7 @@ def trailing(after: str, entity: str) -> bool:
 
 def named_next(after: str, entity: str) -> bool:
     """Whether the very next word names the entity."""
-    cue = _ANYWHERE[entity](after)
+    cue = _first_cue(after, entity)
     return cue is not None and not after[: cue.start()].strip(' *`"') and trailing(after, entity)
 
 

@@ -49,8 +49,6 @@ class Digits:
         """The values in the run that begins at `token`, and where to go on."""
         if "IBAN" in self._entities and token.word[0] <= "9" and (found := iban.lettered(text, token)):
             return [found], found.end
-        if numerals.stands_alone(text, token):
-            return [], token.end
         groups = numerals.run(text, token)
         if not groups or (len(groups) == 1 and len(groups[0].digits) == 1):
             return [], token.end

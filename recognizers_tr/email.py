@@ -23,10 +23,13 @@ _AT = r" ?(?:[\[({<_-] ?(?:at|et|@) ?[\])}>_-]|@|(?<= )(?:at|et|kuyruklu a)(?: i
 _ATOM = rf"(?:{LETTER}|[0-9])"
 _LOCAL_REVERSED = re.compile(rf"(?:{_ATOM}|[._%+*-]){{1,64}}")
 _AT_SIGN = re.compile(rf"[*`]{{0,2}}(?:{_AT})[*`]{{0,2}}")
+_ORDINARY = re.compile(r"[a-z0-9._+-]+@[a-z0-9.-]+").fullmatch
 _MARK_BEFORE = re.compile(rf"{_MARK}\Z")
 
 
 def normal(folded: str) -> str:
+    if _ORDINARY(folded):
+        return folded
     address = re.sub(_DOT, ".", folded.strip())
     address = re.sub(r" (?:alt ?tire|alt cizgi|underscore) ", "_", address).replace(" tire ", "-")
     if "@" not in address or re.search(r"[\[({<]@", address):
@@ -94,7 +97,7 @@ def _local_start(text: Text, end: int, floor: int, spelled: bool) -> int:
     while found := _LOCAL_REVERSED.match(text.low[floor:end][::-1]):
         part = found[0][::-1].lstrip("._%+*-")
         start = end - len(part)
-        if mark := _MARK_BEFORE.search(text.low, floor, start):
+        if mark := _MARK_BEFORE.search(text.low, max(floor, start - 12), start):
             end = mark.start()
         elif spelled and _continues(text.previous(start, floor), part):
             end = start - 1

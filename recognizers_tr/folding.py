@@ -95,6 +95,8 @@ class Folder:
         self._raw = [0]
 
     def push(self, chunk: str, final: bool) -> str:
+        if not self._tail and not _SPECIAL.search(chunk):
+            return self._plain(chunk)
         text = self._tail + chunk
         parts = []
         position = 0

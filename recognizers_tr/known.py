@@ -1,16 +1,17 @@
 """Values that are known to be personal, and the search for them in any spelling."""
 
 import re
-from collections.abc import Sequence
+from itertools import accumulate
 
 from recognizers_tr import address, email, numerals, phone
 from recognizers_tr.finding import Match
 from recognizers_tr.folding import fold
-from recognizers_tr.spelling import canonical, parts
-from recognizers_tr.text import SUFFIX, WORD, Text, Token
+from recognizers_tr.spelling import normalise, parts
+from recognizers_tr.text import END, SUFFIX, WORD, Text, Token
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200
+_NUMBERS = re.compile(r"[0-9](?<![0-9].)[0-9]{0,47}")
 _SILENT = email.SPELLED_MARKS | {"bosluk"}
 _JOINS = re.compile(r"[^!?]{0,8}").fullmatch
 _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
@@ -19,75 +20,79 @@ _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
 class Known:
     """Values met earlier in a conversation, or declared by the application."""
 
-    __slots__ = ("_beginnings", "_values")
+    __slots__ = ("_beginnings", "_first_digits", "_values")
 
     def __init__(self) -> None:
         # Letters and digits -> entity, canonical value, and the position from which it counts.
         self._values: dict[str, tuple[tuple[str, str, int], ...]] = {}
-        self._beginnings: set[str] = set()
+        self._beginnings: dict[str, int] = {}
+        self._first_digits: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self._values)
 
     def add(self, entity: str, value: str) -> None:
         """A one-word name is ignored, as is a value too short to be told from ordinary text."""
-        self.learn(entity, value, 0)
+        self.learn(entity, fold(value), 0)
 
     def copy(self) -> "Known":
         other = Known()
         other._values = self._values.copy()
         other._beginnings = self._beginnings.copy()
+        other._first_digits = self._first_digits
         return other
 
-    def learn(self, entity: str, value: str, since: int) -> None:
+    def learn(self, entity: str, folded: str, since: int) -> None:
         """Add a value that counts only from a position in the folded text."""
-        if entity == "PERSON" and len(WORD.findall(fold(value))) < 2:
+        if entity == "PERSON" and (folded.isalpha() or len(WORD.findall(folded)) < 2):
             return
-        normal = canonical(entity, value)
-        key = _key(entity, normal)
+        normal = normalise(entity, folded)
+        key = normal if normal.isalnum() else "".join(parts(normal) if entity == "EMAIL" else WORD.findall(normal))
         if not (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST) <= len(key) <= _LONGEST:
             return
         entries = self._values.get(key, ())
-        if all(entry[1] != normal for entry in entries):
+        if not entries or all(entry[1] != normal for entry in entries):
             self._values[key] = (*entries, (entity, normal, since))[:8]
-            self._beginnings.update([key[:length] for length in range(1, len(key) + 1)])
-
-
-def _key(entity: str, normal: str) -> str:
-    return "".join(parts(normal) if entity == "EMAIL" else WORD.findall(normal))
+            if key[0] <= "9":
+                self._first_digits = self._first_digits.union(key[0], "09" if entity == "PHONE" else "")
+            for beginning in accumulate(key):
+                self._beginnings.setdefault(beginning, since)
 
 
 class Search:
     """Follows the text through the beginnings of known values, so its cost does not depend on their number."""
 
-    __slots__ = ("_sources", "_text")
+    __slots__ = ("_position", "_sources", "_text")
 
-    def __init__(self, text: Text, sources: Sequence[Known]) -> None:
+    def __init__(self, text: Text, given: Known, memory: Known) -> None:
         self._text = text
-        self._sources = sources
+        self._sources = (given, memory)
+        self._position = 0
 
-    def beginnings(self, words: list[str]) -> set[str]:
-        """Those of the words at which a value may begin."""
-        present = set(words)
-        found = present & numerals.TRIGGERS
-        found.update(numerals.run_together(words))
-        for source in self._sources:
-            found |= present & source._beginnings
-        return found
+    def openings(self, words: set[str], start: int, stop: int) -> list[tuple[int, int]]:
+        """The tokens between two positions at which a value may begin."""
+        text, found = self._text, []
+        given, memory = self._sources
+        present = (given._beginnings.keys() & words) | (memory._beginnings.keys() & words)
+        if digits := given._first_digits | memory._first_digits:
+            for digit in digits:
+                present |= numerals.TRIGGERS_BY_DIGIT[digit] & words
+            found = [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
+            found += numerals.run_together(text, start, stop)
+        return sorted(found + text.places(present, start, stop) if present else found)
 
     def _begins(self, key: str) -> bool:
-        for source in self._sources:
-            if key in source._beginnings:
-                return True
-        return False
+        given, memory = self._sources
+        return key in given._beginnings or memory._beginnings.get(key, END) <= self._position
 
-    def longest(self, first: Token) -> tuple[Match, bool] | None:
-        """The longest value that begins at `first`, and whether it comes from the first source."""
-        word = first.word
-        if not (
-            self._begins(word) or word[0] in "09" or (word[0] > "9" and not numerals.stands_alone(self._text, first))
-        ):
-            return None
+    def longest(self, start: int, end: int) -> tuple[Match, bool] | None:
+        """The longest value that begins at a token, and whether it was given rather than met in the text."""
+        text = self._text
+        word, self._position = text.low[start:end], start + text.base
+        if not (self._begins(word) or word[0] in "09"):
+            if word[:6] not in numerals.OPENINGS or numerals.stands_alone(text, start, end):
+                return None
+        first = text.next(start)
         best: tuple[Match, bool] | None = None
         paths: list[tuple[str, Token | None, int]] = [("", first, 0)]
         seen = set()
@@ -96,16 +101,16 @@ class Search:
             if token is None or (key and not _JOINS(token.gap)) or (key, token.start) in seen:
                 continue
             seen.add((key, token.start))
-            for piece, end, more in self._readings(key, token):
+            for piece, stop, more in self._readings(key, token):
                 for longer in _without_trunk(key + piece):
                     if longer and not self._begins(longer):
                         continue
-                    if piece and (best is None or end > best[0].end):
-                        best = self._value(longer, first.start, end, longer != key + piece) or best
+                    if piece and (best is None or stop > best[0].end):
+                        best = self._value(longer, start, stop, longer != key + piece) or best
                     if more and skipped < 3 and longer == key + piece:
-                        paths.append((longer, self._text.next(end), 0 if piece else skipped + 1))
+                        paths.append((longer, text.next(stop), 0 if piece else skipped + 1))
                     elif more and skipped < 3:
-                        paths.append((key + piece, self._text.next(end), 0))
+                        paths.append((key + piece, text.next(stop), 0))
         return best
 
     def _readings(self, key: str, token: Token) -> list[tuple[str, int, bool]]:
@@ -127,7 +132,7 @@ class Search:
     def _value(self, key: str, start: int, end: int, dialled: bool) -> tuple[Match, bool] | None:
         for source in self._sources:
             for entity, normal, since in source._values.get(key, ()):
-                if since > start + self._text.base or (dialled and entity != "PHONE"):
+                if since > self._position or (dialled and entity != "PHONE"):
                     continue
                 if _same(entity, normal, self._text.low[start:end]):
                     return Match(start, end, entity), source is self._sources[0]
@@ -149,4 +154,4 @@ def _same(entity: str, normal: str, written: str) -> bool:
     """Where punctuation tells values apart, equal letters and digits are not enough."""
     if entity == "PERSON":
         return all(_JOINS_NAME(gap) for gap in WORD.split(written)) and "".join(WORD.findall(written)) == normal
-    return entity not in ("EMAIL", "ADDRESS") or canonical(entity, written) == normal
+    return entity not in ("EMAIL", "ADDRESS") or normalise(entity, written) == normal

@@ -46,7 +46,7 @@ _ROLES = words(
     "başvuran davacı davalı borçlu alacaklı kiracı kefil tanık sanık mağdur müşteki vekil sürücü şoför kurye imza "
     "temsilci sorumlu misafir katılımcı hazırlayan onaylayan kimden kime kişi ilgili lehtar müvekkil teslimalan "
     "danışman yönetici doktor hekim avukat muhatap tercüman teknisyen stajyer hemşire öğretmen mühendis eksper mirasçı "
-    "refakatçi şüpheli müdür uzman asistan merhum rahmetli customer recipient sender patient holder owner contact"
+    "malik refakatçi şüpheli müdür uzman asistan merhum rahmetli customer recipient sender patient holder owner contact"
 )
 _KIN = words(
     "anne baba eş oğl kız kardeş abi ağabey abla amca dayı teyze hala dede nine anneanne babaanne kuzen yeğen torun "
@@ -90,7 +90,7 @@ _BELONGINGS = re.compile(
 
 def before(text: Text, start: int) -> Cue:
     """The cue that ends where a name would begin."""
-    last = text.previous(start)
+    last = text.previous(start) if text.word_before(start) in _ANY else None
     if last is None or last.word not in _ANY:
         return Cue.NONE
     word, gap = last.word, last.gap.translate(_MARKS)
@@ -115,7 +115,9 @@ def _labelled(text: Text, label: Token, field: bool) -> Cue:
     if word == "adim":
         # It is also a step: `ilk adım`, `adım adım`.
         return (
-            Cue.CERTAIN if not earlier or earlier in _GREETINGS or earlier in ("benim", "gunler", "ve") else Cue.LOOSE
+            Cue.CERTAIN
+            if not earlier or earlier in _GREETINGS or earlier in ("benim", "gunler", "ve", "ii", "eee", "sey", "evet")
+            else Cue.LOOSE
         )
     if word in _NAME:
         return Cue.CERTAIN if earlier in _OWNERS else Cue.OWN if field and not earlier else Cue.LOOSE

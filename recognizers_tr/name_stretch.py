@@ -1,7 +1,7 @@
 """How far a name goes: the words from a first one that may belong together."""
 
 from recognizers_tr import names
-from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
+from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
 from recognizers_tr.name_cues import FAMILIAR, HONORIFICS, Cue
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.text import Text, Token
@@ -115,10 +115,12 @@ class Stretch:
             return word not in WORDY_SURNAMES or self._fits_wordy(token)
         if len(word) < 3 or (several and last in SURNAMES) or names.everyday(word):
             return False
+        if self.cue == Cue.OWN and last in GIVEN and not self.cased and names.surname_like(word):
+            return True
         if self.cue == Cue.CERTAIN or (self.cue == Cue.OWN and last in GIVEN):
             return (not self.cased and (self.cue == Cue.CERTAIN or last in PLAIN_GIVEN)) or self.closes(token)
         return not self.cased and (
-            word not in PLACES if last in PLAIN_GIVEN else last in GIVEN and names.surname_like(word)
+            word not in PROVINCES if last in PLAIN_GIVEN else last in GIVEN and names.surname_like(word)
         )
 
     def _fits_wordy(self, token: Token) -> bool:

@@ -66,14 +66,13 @@ class Number:
             return True
         if self.lead.vetoed:
             return not self.lead.labelled and cues.named_next(self.after, entity)
-        if not (entity in self.lead.entities or cues.trailing(self.after, entity)):
+        if not (entity in self.lead.nearest or cues.trailing(self.after, entity)):
             return False
         return not cues.counts_something(self.after) and not self._looks_like_a_figure()
 
     def introduced(self, entity: str) -> bool:
         """Whether it directly follows the label of an `entity`."""
-        lead = self.lead
-        return entity in lead.entities and lead.direct and not cues.is_amount(self.after)
+        return entity in self.lead.direct and not cues.is_amount(self.after)
 
     def dismissed(self) -> bool:
         """Whether its form or its context makes it an amount, a date, a code or the number of a thing."""
@@ -81,7 +80,7 @@ class Number:
             return True
         before = self.text.cased[max(self.start - 9, 0) : self.start]
         coded = _CODE_BEFORE.search(before) or _CODE_AFTER.match(self.after)
-        return bool(coded) and not (self.lead.entities and self.lead.direct)
+        return bool(coded) and not self.lead.direct
 
     def _looks_like_a_figure(self) -> bool:
         written = self.text.low[self.start : self.end]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from recognizers_tr.lexicon import PROVINCES
-from recognizers_tr.text import SUFFIX, Text, Token
+from recognizers_tr.text import SUFFIX, WORD, Text, Token
 
 VALUES = {
     **{
@@ -22,10 +22,21 @@ OPENINGS = frozenset(
 ) | {"cift"}
 """The first six letters of every token that can begin a spoken number."""
 TRIGGERS = frozenset(first + second for first in VALUES for second in ("", *VALUES)) | {"cift"}
+TRIGGERS_BY_DIGIT = {
+    digit: frozenset(
+        word for word in TRIGGERS if word == "cift" or str(VALUES[_FIRST_WORD.findall(word)[0]])[0] == digit
+    )
+    for digit in "0123456789"
+}
 
 _JOINS = re.compile(r"[ \n.,/()*_`|~>-]{0,6}").fullmatch
 _FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", "sonra"))
-_GOES_ON = _FILLERS | PROVINCES | {"tane"}
+_GOES_ON = "|".join(sorted({*VALUES, *_FILLERS, *PROVINCES, "dord", "cift", "tane"}))
+# Two digits before a short word may be a plate.
+_ALONE = re.compile(
+    rf"(?<![a-z])(?:(?:[0-9]|bir|iki|uc|yuz|bin|[0-9]{{3,5}})[ ,.]{{1,2}}(?=[a-z])"
+    rf"|(?:[0-9]{{2}}|{_NUMBER_WORD})[ ,.]{{1,2}}(?=[a-z]{{4}}))(?!{_GOES_ON})[a-z]{{1,40}}+[^a-z]|[0-9]{{1,5}}'"
+).match
 _INITIALS = frozenset(word[:2] for word in VALUES)
 LONGEST_RUN = 96
 
@@ -43,22 +54,27 @@ class Group:
         self.spoken = spoken
 
 
-def run_together(words: list[str]) -> list[str]:
-    """The words that may be three or more number words without spaces. `TRIGGERS` has the shorter ones."""
-    return [word for word in words if len(word) > 7 and word[:6] in OPENINGS]
+def run_together(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    """Where longer numbers may stand without spaces, as in `beşyüzotuziki`. `TRIGGERS` has the short ones."""
+    letters, found = text.letters, []
+    for needle in ("yuz", "sifir"):
+        position = letters.find(needle, start, stop)
+        while position >= 0:
+            first = letters.rfind(" ", max(position - 32, 0), position) + 1
+            if first >= max(start, position - 32) and letters[first : first + 6] in OPENINGS:
+                found += [word.span() for word in [WORD.match(letters, first)] if word]
+            position = letters.find(needle, position + 1, stop)
+    return found
 
 
-def stands_alone(text: Text, token: Token) -> bool:
+def stands_alone(text: Text, start: int, end: int) -> bool:
     """Whether the token is a small number with an ordinary word after it, as most numbers in prose are."""
-    if len(token.word) > 5 and token.word not in VALUES:
-        return False
-    following = text.next(token.end)
-    if following is None:
+    if _ALONE(text.low, start):
         return True
-    word = following.word
-    if len(word) < 4 or word[0] <= "9" or not following.gap or word in _GOES_ON:
-        return False
-    return word[:6] not in OPENINGS and not (word[:2] in _INITIALS and _INFLECTED.fullmatch(word))
+    # Not so far; but the next word must be whole before that is certain.
+    if text.open:
+        text.next(end)
+    return False
 
 
 def _first_word(token: Token, inflected: bool) -> str | None:

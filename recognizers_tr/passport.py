@@ -30,7 +30,7 @@ def _lettered(text: Text, position: int) -> Match | None:
     if found is None or text.before(start, 1).isalpha():
         return None
     lead = cues.Lead(text, start, 0)
-    return Match(start, start + found.end(), "PASSPORT") if "PASSPORT" in lead.entities and lead.direct else None
+    return Match(start, start + found.end(), "PASSPORT") if "PASSPORT" in lead.direct else None
 
 
 def _numbered(text: Text, groups: list[Group]) -> Match | None:
@@ -59,19 +59,15 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     if not letters and not written.isdigit():
         return False
     lead = cues.Lead(text, start, len(digits))
-    announced = "PASSPORT" in lead.entities
+    announced = "PASSPORT" in lead.nearest
     turkish = len(digits) == 8 and len(_SPOKEN_LETTERS.get(letters, letters)) == 1
-    # A passport's own number is often called its serial number.
-    vetoed = lead.vetoed and not (
-        turkish and "seri" in text.before(start, 20) and cues.mentioned(text, start, "PASSPORT")
-    )
-    if not (turkish or announced) or vetoed or (written.count(".") == 2 and not letters):
+    if not (turkish or announced) or lead.vetoed or (written.count(".") == 2 and not letters):
         return False
     after = text.after(end, 48)
     if cues.counts_something(after):
         return False
     if not turkish:
-        return lead.direct or written[:3].isupper()
+        return bool(lead.direct) or written[:3].isupper()
     if announced or cues.trailing(after, "PASSPORT") or cues.mentioned(text, start, "PASSPORT"):
         return True
     if text.before(start, 1) in tuple("0123456789-_/#") or (after[:1].isalpha() and after[1:2].isdigit()):

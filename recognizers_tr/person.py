@@ -18,6 +18,8 @@ TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]
 
 _PAIR = re.compile(f"[A-Z]{TO_NEXT_CAPITAL}").match
 _TELLING = LISTED | HONORIFICS | FAMILIAR | NAMING | PARTICLES
+_CALLED = (" adli ", " isimli ", " adina")
+_FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
 _IDENTIFIER = re.compile(r"[0-9]{3}|@|\x01").search
 
 
@@ -28,15 +30,14 @@ def read(text: Text, token: Token) -> Match | int:
         return _before_honorific(text, token) or token.end
     if word in OPENERS and word not in GIVEN:
         first = text.next(token.end)
-        if first is None or first.word in GIVEN or first.word[0] <= "9" or names.ordinary(first.word):
+        if first is None or first.word in GIVEN or first.word[0] <= "9" or names.everyday(first.word):
             return token.end
-        found = _beginning_at(text, first)
+        found = _beginning_at(text, first, text.next(first.end))
         return found if isinstance(found, Match) else token.end
-    if word in GIVEN:
-        return _beginning_at(text, token)
-    if names.ordinary(word) or text.next(token.end) is None or not _PAIR(text.cased, token.start):
+    if word not in GIVEN and names.ordinary(word):
         return token.end
-    return _beginning_at(text, token)
+    following = text.next(token.end)
+    return _beginning_at(text, token, following) if word in GIVEN or _PAIR(text.cased, token.start) else token.end
 
 
 def _before_honorific(text: Text, honorific: Token) -> Match | None:
@@ -52,10 +53,9 @@ def _before_honorific(text: Text, honorific: Token) -> Match | None:
     return None if text.capital(honorific) and text.capital(token) else Match(token.start, token.end, "PERSON")
 
 
-def _beginning_at(text: Text, first: Token) -> Match | int:
+def _beginning_at(text: Text, first: Token, following: Token | None) -> Match | int:
     if text.low[first.start - 1 : first.start] == "'" and text.before(first.start, 2)[:1].isalnum():
         return first.end
-    following = text.next(first.end)
     cue = name_cues.before(text, first.start)
     if cue < Cue.LOOSE and not _promising(text, first, following):
         return first.end
@@ -81,7 +81,7 @@ def _promising(text: Text, first: Token, following: Token | None) -> bool:
     if names.family_name(word) or names.given_like(first.word) or names.given_like(word):
         return True
     after = text.after(following.end, 32)
-    return bool(_IDENTIFIER(after) or _IDENTIFIER(text.before(first.start, 32)) or name_cues.personal(after))
+    return bool(_IDENTIFIER(after) or _IDENTIFIER(text.before(first.start, 32)) or after.startswith(_CALLED))
 
 
 def _weigh(stretch: Stretch) -> Match | None:
@@ -94,14 +94,18 @@ def _weigh(stretch: Stretch) -> Match | None:
     after = text.after(last.end, 28)
     owner = name_cues.personal(after)
     sure = sure or (owner and title in NAMING)
-    spellings = (words, [*words, title], words if words[0] in GIVEN else words[1:])
-    famous = (
-        stretch.cue == Cue.PUBLIC or name_cues.public(after) or not PUBLIC_FIGURES.isdisjoint(map("_".join, spellings))
-    )
+    famous = stretch.cue == Cue.PUBLIC or name_cues.public(after) or _is_famous(words, title)
     # Ordinary people share famous names.
     doubtful = not sure or (famous and not owner and stretch.cue < Cue.OWN)
     bare = not (stretch.cue >= Cue.LOOSE or addressed or owner)
     return Match(stretch.tokens[0].start, last.start + len(words[-1]), "PERSON", bare=bare, doubtful=doubtful)
+
+
+def _is_famous(words: list[str], title: str) -> bool:
+    if words[-1] not in _FAMOUS_WORDS:
+        return False
+    spellings = (words, [*words, title], words if words[0] in GIVEN else words[1:])
+    return not PUBLIC_FIGURES.isdisjoint(map("_".join, spellings))
 
 
 def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
@@ -111,13 +115,13 @@ def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
     if addressed:
         return stretch.capital or first in GIVEN or len(words) > 1
     if cue == Cue.CERTAIN:
-        return len(first) > 1 or len(words) > 1
+        return len(first) > 1 or len(words[-1]) > 1
     if len(words) == 1:
         return _is_a_lone_name(stretch)
     if cue < Cue.LOOSE:
         return _is_an_uncued_name(stretch)
     if first in GIVEN or (stretch.capital and cue >= Cue.ROLE):
-        return True
+        return len(first) > 1 or len(words[-1]) > 1
     listed = words[-1] in LISTED or names.family_name(words[-1])
     return listed and (stretch.capital or not names.may_be_inflected(first))
 
@@ -155,7 +159,7 @@ def _is_an_uncued_name(stretch: Stretch) -> bool:
         if stretch.cased and capitals:
             return surname or rest[-1] in LISTED or (rest[-1] not in PLACES and first not in PLACES)
         return (surname or names.surname_like(rest[-1])) and not (stretch.cased and rest[-1] in GIVEN)
-    if not capitals or first in PLACES:
+    if not capitals or first in PLACES or first in COMMON:
         return False
     # A rare first name, or the surname first: `YILMAZ Ayşe`.
     if names.given_like(first) or (rest[0] in PARTICLES and len(rest) > 1 and stretch.cased):
@@ -169,6 +173,12 @@ def _could_be_one(stretch: Stretch) -> bool:
     words = stretch.words
     if len(words) == 1:
         return words[0] in PLAIN_GIVEN
-    if len(words) > 3 or min(map(len, words)) < 2 or PLACES.issuperset(words) or names.everyday(words[0]):
+    if (
+        len(words) > 3
+        or min(map(len, words)) < 2
+        or PLACES.issuperset(words)
+        or names.everyday(words[0])
+        or words[0] in COMMON
+    ):
         return False
     return words[0] in GIVEN or all(map(stretch.text.capital, stretch.tokens))

@@ -92,7 +92,7 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     lead = cues.Lead(text, start, 0)
     if cues.counts_something(after) or (letters in ("mm", "cm") and text.cased[start:end].islower()):
         return False
-    if ("PLATE" in lead.entities and lead.direct) or cues.named_next(after, "PLATE") or after.startswith(" plakal"):
+    if "PLATE" in lead.direct or cues.named_next(after, "PLATE") or after.startswith(" plakal"):
         return True
     if lead.firmly_vetoed or len(digits) not in _DIGITS[len(letters)] or set(letters) & set("qwx"):
         return False
@@ -100,11 +100,13 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     scattered = written[-1].isdigit() and not (digits.isdigit() and written.endswith(digits))
     if scattered or _PART_OF_A_CODE.search(before[-2:]) or _CODE_GOES_ON.match(after):
         return cues.mentioned(text, start, "PLATE")
+    if written.isupper() and letters not in _UNITS and letters not in _WORDS:
+        return True
     vehicle = bool(_VEHICLE.search(before + " " + after)) or cues.mentioned(text, start, "PLATE")
     if letters in _UNITS:
         return written.isupper() and (written.isalnum() or vehicle) and letters not in ("tl", "km")
     if written.isupper():
-        return letters not in _WORDS or vehicle or not text.cased[max(start - 60, 0) : end + len(after)].isupper()
+        return vehicle or not text.cased[max(start - 60, 0) : end + len(after)].isupper()
     if letters in _WORDS and not written.isalnum():
         return bool(_VEHICLE.search(before[-10:]))
     return len(letters) > 1 or vehicle

@@ -8,14 +8,14 @@ from recognizers_tr.digits import Digits
 from recognizers_tr.finding import Match
 from recognizers_tr.lexicon import GIVEN
 from recognizers_tr.reach import reach
-from recognizers_tr.text import WORD, Text, Token, Unsettled
-
-END = 1 << 62
-"""The frontier of a text that has ended."""
+from recognizers_tr.text import END, WORD, Text, Token, Unsettled
 
 _TRIGGERS = person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS
 # An at sign, a number, or a capitalised word that another follows or may follow.
-_SIGNS = re.compile(rf"[0-9@A-Z](?:(?<=@)|(?<=[0-9])(?<![0-9].)|(?<=[A-Z])(?<![A-Za-z].)(?={person.TO_NEXT_CAPITAL}))")
+_SIGNS = re.compile(
+    r"[0-9@A-Z](?:(?<=@)|(?<=[0-9])(?<![0-9].)[0-9]{0,47}"
+    rf"|(?<=[A-Z])(?<![A-Za-z].)(?={person.TO_NEXT_CAPITAL})[A-Za-z]*)"
+)
 
 
 class Recognizers:
@@ -27,15 +27,17 @@ class Recognizers:
         self._address = "ADDRESS" in entities
         self._person = "PERSON" in entities
 
-    def read(self, text: Text, position: int) -> tuple[Sequence[Match], int]:
-        """The values that the word at `position` gives away, and where to go on."""
-        token = Token(position, position + 1, "@", "") if text.low[position] == "@" else text.next(position)
-        assert token is not None
-        word = token.word
-        if word[0] <= "9" or word[:6] in numerals.OPENINGS:
-            matches, end = self._digits.read(text, token)
-            if matches or end > token.end or word[0] <= "9":
-                return matches, end
+    def read(self, text: Text, start: int, end: int) -> tuple[Sequence[Match], int]:
+        """The values that a token gives away, and where to go on."""
+        word = text.low[start:end]
+        numeric = word[0] <= "9" or word[:6] in numerals.OPENINGS
+        if numeric and numerals.stands_alone(text, start, end):
+            return (), end
+        token = Token(start, end, word, "")
+        if numeric:
+            matches, resume = self._digits.read(text, token)
+            if matches or resume > end or word[0] <= "9":
+                return matches, resume
         found: Match | int | None = None
         if word == "@" or word in email.TRIGGERS:
             found = email.match(text, token) if self._email else None
@@ -75,25 +77,28 @@ class Recognition:
     def _read(self, cursor: int) -> int:
         text = self._text
         words, stop = text.whole_words(cursor, len(text.low))
-        positions = [sign.start() for sign in _SIGNS.finditer(text.cased, cursor)]
-        if triggers := _TRIGGERS.intersection(words).union(numerals.run_together(words)):
-            positions = sorted(positions + text.places(triggers, cursor, stop))
-        for position in positions:
-            if position < cursor:
+        spans = [sign.span() for sign in _SIGNS.finditer(text.cased, cursor)]
+        spans += numerals.run_together(text, cursor, stop)
+        if triggers := _TRIGGERS & words:
+            spans += text.places(triggers, cursor, stop)
+        spans.sort()
+        for start, end in spans:
+            if start < cursor:
                 continue
             try:
-                matches, cursor = self._recognizers.read(text, position)
+                matches, cursor = self._recognizers.read(text, start, end)
             except Unsettled:
-                return position
+                return start
             for match in matches:
-                self._keep(match, position)
+                self._keep(match, start)
         return max(cursor, stop)
 
     def _keep(self, match: Match, trigger: int) -> None:
         text, pending = self._text, self._pending
         if match.start < trigger:
             match.start = max(match.start, reach(text, trigger))
-        self._close_emphasis(match, trigger)
+        if text.low.count("**", match.start, match.end) % 2:
+            self._close_emphasis(match, trigger)
         match.start += text.base
         match.end += text.base
         while pending and pending[-1].start >= match.start:
@@ -110,11 +115,10 @@ class Recognition:
     def _close_emphasis(self, match: Match, trigger: int) -> None:
         """A `**` inside a value takes its partner along, or masking would leave the rest of the text bold."""
         low = self._text.low
-        if low.count("**", match.start, match.end) % 2:
-            if low.endswith("**", 0, match.start) and match.start - 2 >= reach(self._text, trigger):
-                match.start -= 2
-            elif low.startswith("**", match.end):
-                match.end += 2
+        if low.endswith("**", 0, match.start) and match.start - 2 >= reach(self._text, trigger):
+            match.start -= 2
+        elif low.startswith("**", match.end):
+            match.end += 2
 
     def _shorten_name(self, stop: int) -> None:
         """A name that runs into the next value gives way to it."""

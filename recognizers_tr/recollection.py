@@ -16,7 +16,6 @@ MOST_REMEMBERED = 10_000
 
 # Every beginning of what may open a telephone number or an IBAN.
 _MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte? ?|\bo)\Z")
-_NUMBERS = re.compile(r"[0-9](?<![0-9].)")
 _ENDING = re.compile(r"[a-z]*|\*\*").fullmatch
 _NOTHING = Known()
 
@@ -27,7 +26,7 @@ class Recollection:
     def __init__(self, text: Text, known: Known | None) -> None:
         self._text = text
         self._memory = Known()
-        self._search = Search(text, (known or _NOTHING, self._memory))
+        self._search = Search(text, known or _NOTHING, self._memory)
         self._idle = not known
         self._cursor = 0
         self._floor = 0
@@ -55,26 +54,17 @@ class Recollection:
     def _read(self, cursor: int, stop: int) -> int:
         """Look for a value at each token that starts before `stop`."""
         text = self._text
-        words, stop = text.whole_words(cursor, max(cursor, stop))
-        positions = [number.start() for number in _NUMBERS.finditer(text.low, cursor, stop)]
-        if beginnings := self._search.beginnings(words):
-            positions = sorted(positions + text.places(beginnings, cursor, stop))
-        for position in positions:
-            if position >= cursor:
-                try:
-                    cursor = self._recall(position)
-                except Unsettled:
-                    return position
+        words, stop = text.whole_words(cursor, stop if stop > cursor else cursor)
+        for start, end in self._search.openings(words, cursor, stop):
+            try:
+                if start >= cursor and (found := self._search.longest(start, end)):
+                    cursor = self._recall(*found)
+            except Unsettled:
+                return start
         return max(cursor, stop)
 
-    def _recall(self, position: int) -> int:
+    def _recall(self, match: Match, declared: bool) -> int:
         text = self._text
-        token = text.next(position)
-        assert token is not None
-        result = self._search.longest(token)
-        if result is None:
-            return token.end
-        match, declared = result
         end = match.end
         if match.entity in OPENINGS:
             match.start = OPENINGS[match.entity](text, match.start, end)

@@ -13,22 +13,26 @@ _SPOKEN_OPENING = re.compile(r"\A\s*(?:arti|o|te ?re|t ?r)(?![a-z])")
 
 def canonical(entity: str, value: str) -> str:
     """The normalised value: equal for all spellings of one value. An unknown entity loses case and separators."""
-    folded = fold(value)
+    return normalise(entity, fold(value)) or value
+
+
+def normalise(entity: str, folded: str) -> str:
     if entity == "PERSON":
-        key = "".join(WORD.findall(folded))
-    elif entity == "EMAIL":
-        key = email.normal(folded)
-    elif entity == "ADDRESS":
-        key = address.normal(parts(folded))
-    else:
+        return "".join(WORD.findall(folded))
+    if entity == "EMAIL":
+        return email.normal(folded)
+    if entity == "ADDRESS":
+        return address.normal(parts(folded))
+    key = folded.replace(" ", "")
+    if not key.isdigit():
         key = _number(entity, folded)
-    return key or value
+    return _NORMAL[entity](key) if entity in _NORMAL else key
 
 
 def parts(folded: str) -> list[str]:
     """The words and numbers of a value, with number words as digits."""
     words = WORD.findall(folded)
-    if not any(word[:6] in numerals.OPENINGS for word in words):
+    if numerals.OPENINGS.isdisjoint([word[:6] for word in words]):
         return words
     text, words, position = Text(folded), [], 0
     while found := WORD.search(folded, position):
@@ -44,8 +48,8 @@ def _number(entity: str, folded: str) -> str:
         folded = _SPOKEN_OPENING.sub("", folded).replace("(0)", "")
     key = "".join(parts(folded))
     if entity in _VALID and re.search("[a-z]", folded):
-        key = _valid_reading(entity, Text(folded)) or key
-    return _NORMAL[entity](key) if entity in _NORMAL else key
+        return _valid_reading(entity, Text(folded)) or key
+    return key
 
 
 def _valid_reading(entity: str, text: Text) -> str | None:

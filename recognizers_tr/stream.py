@@ -9,7 +9,6 @@ from recognizers_tr.known import Known
 from recognizers_tr.neighbours import Neighbours
 from recognizers_tr.recognition import Recognition, Recognizers
 from recognizers_tr.recollection import MOST_REMEMBERED, Recollection
-from recognizers_tr.spelling import canonical
 from recognizers_tr.text import LEFT_CONTEXT, Text
 
 Piece = tuple[str, Finding | None]
@@ -43,11 +42,11 @@ class Stream:
             raise ValueError("the stream is closed")
         self._held += text
         self._text.extend(self._folder.push(text, False))
-        # A chunk that only lengthens a word rarely settles anything, and waiting is always safe.
-        if text.isalpha() and len(self._held) < 64:
+        # Little settles within a word or two, and waiting is always safe.
+        if len(self._held) < (64 if text.isalpha() else 18) and not text.endswith(("\n", ". ")):
             return []
         matches, frontier = self._advance()
-        pieces = self._release(self._findings(matches), self._folder.offset(frontier))
+        pieces = self._release(self._findings(matches) if matches else [], self._folder.offset(frontier))
         if frontier - self._text.base > 2 * LEFT_CONTEXT:
             self._text.trim(frontier)
             self._folder.forget(frontier)
@@ -88,7 +87,8 @@ class Stream:
         """A name that was personal once is personal for the rest of the text."""
         if match.entity != "PERSON":
             return False
-        name = canonical("PERSON", self._value(match))
+        text = self._text
+        name = text.letters[match.start - text.base : match.end - text.base].replace(" ", "")
         if not match.bare and len(self._personal) < MOST_REMEMBERED:
             self._personal.add(name)
         return match.bare and name not in self._personal

@@ -7,6 +7,9 @@ arrived. A recognizer therefore decides exactly as it would on the whole text, o
 import re
 from collections.abc import Iterable
 
+END = 1 << 62
+"""A position after every other: the frontier of a text that has ended."""
+
 LEFT_CONTEXT = 640
 """No recognizer reads further than this to the left of the unreleased text."""
 
@@ -45,11 +48,12 @@ class Text:
     `cased` keeps the capitals, `low` does not, and `letters` has a space for all that is not a letter.
     """
 
-    __slots__ = ("base", "cased", "letters", "low", "open")
+    __slots__ = ("_split", "base", "cased", "letters", "low", "open")
 
     def __init__(self, folded: str = "", *, open: bool = False) -> None:
         self.cased = self.low = self.letters = ""
         self.extend(folded)
+        self._split: tuple[int, int, set[str]] = (0, 0, set())
         self.base = 0
         self.open = open
 
@@ -66,25 +70,36 @@ class Text:
             self.cased = self.cased[cut:]
             self.low = self.low[cut:]
             self.letters = self.letters[cut:]
+            self._split = (0, 0, set())
             self.base += cut
 
-    def whole_words(self, start: int, stop: int) -> tuple[list[str], int]:
-        """The words between two positions, and where to go on: before a last word that may not be whole."""
+    def whole_words(self, start: int, stop: int) -> tuple[set[str], int]:
+        """At least the words between two positions, and where to go on: before a last word that may not be whole."""
         letters = self.letters
         if self.open or stop < len(letters):
-            last = letters.rfind(" ", max(stop - _LONGEST_WORD - 1, 0), stop) + 1
-            stop = max(last, start) if last or stop <= _LONGEST_WORD else stop
-        return letters[start:stop].split(), stop
+            last = letters.rfind(" ", stop - _LONGEST_WORD - 1 if stop > _LONGEST_WORD else 0, stop) + 1
+            if last or stop <= _LONGEST_WORD:
+                stop = last if last > start else start
+        # Two stages ask about the same stretch.
+        first, end, words = self._split
+        if start < first or stop > end:
+            words = set(letters[start:stop].split())
+            self._split = (start, stop, words)
+        return words, stop
 
-    def places(self, words: Iterable[str], start: int, stop: int) -> list[int]:
-        """Where the words stand as whole words."""
+    def word_before(self, position: int) -> str:
+        """The last word before `position`, whatever lies between."""
+        return self.letters[position - 32 if position > 32 else 0 : position].rstrip().rpartition(" ")[2]
+
+    def places(self, words: Iterable[str], start: int, stop: int) -> list[tuple[int, int]]:
+        """The spans at which the words stand as whole words."""
         padded = (self.letters[start - 1 : stop + 1] if start else " " + self.letters[: stop + 1]) + " "
         found = []
         for word in words:
             needle = f" {word} "
             position = padded.find(needle)
-            while position >= 0:
-                found.append(start + position)
+            while 0 <= position < stop - start:
+                found.append((start + position, start + position + len(word)))
                 position = padded.find(needle, position + 1)
         return found
 
@@ -92,11 +107,10 @@ class Text:
         """The token after `position`, unless the text ends or a placeholder or long gap comes first."""
         found = _NEXT.match(self.low, position)
         assert found is not None
-        end = found.end()
-        if self.open and end == len(self.low):
+        start, end = found.span(2)
+        if self.open and found.end() == len(self.low):
             raise Unsettled
-        gap, word = found.groups()
-        return Token(position + len(gap), end, word, gap) if word else None
+        return Token(start, end, found[2], found[1]) if end > 0 else None
 
     def after(self, position: int, width: int) -> str:
         """Up to `width` characters of the same line."""
