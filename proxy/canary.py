@@ -18,12 +18,12 @@ MAX_SPAN = 1024
 _CONTEXT = 16
 _SLICE = 8192
 
-_MAY_HOLD_MARKUP = re.compile(r"[<&%\\]|0[xX]")
+_MAY_HOLD_MARKUP = re.compile(r"[<&%\\]|0(?:[xX]|\Z)")
 _MARKUP = re.compile(
     r"</?[a-zA-Z!][^<>]{0,120}>|\\[nrt]|(?P<entity>&#?\w{1,8};)"
     r"|(?:%|\\x|0[xX])(?P<byte>[0-9a-fA-F]{2})|\\u(?P<unit>[0-9a-fA-F]{4})"
 )
-_UNFINISHED_MARKUP = re.compile(r"(?:</?(?:[a-zA-Z!][^<>]{0,120})?|&#?\w{0,8}|(?:%|0[xX])\w?|\\(?:[xu]\w{0,3})?)\Z")
+_UNFINISHED_MARKUP = re.compile(r"(?:</?(?:[a-zA-Z!][^<>]{0,120})?|&#?\w{0,8}|(?:%|0[xX])\w?|0|\\(?:[xu]\w{0,3})?)\Z")
 
 
 @dataclass(frozen=True, slots=True, order=True)

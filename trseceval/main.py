@@ -9,6 +9,7 @@ from trseceval.compare import compare
 from trseceval.demo import demo
 from trseceval.replay import replay
 from trseceval.report import report
+from trseceval.scan import scan
 from trseceval.serve import serve
 
 app = typer.Typer(
@@ -18,7 +19,7 @@ app = typer.Typer(
     # A traceback with locals would print personal data.
     pretty_exceptions_enable=False,
 )
-for command in (demo, serve, replay, report, compare):
+for command in (demo, serve, replay, report, compare, scan):
     app.command()(command)
 
 
