@@ -6,12 +6,13 @@ A row of the set has `text`, `form` (plain, hard or negative) and `spans` of `st
 """
 
 import argparse
+import itertools
 import json
 import random
 import statistics
 import time
 import tracemalloc
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -150,9 +151,12 @@ def report_speed(sentences: list[str], tools: dict[str, Tool]) -> None:
         for entity, value in synthetic.record(rng).items():
             known.add(entity, value)
     tools = {**tools, f"{OURS}, {len(known):,} known values": lambda text: scanner.find(text, known)}
-    # The tools take turns, so that a busy moment does not fall on one of them.
-    rounds = [{name: cpu(tool, texts) for name, tool in tools.items()} for _ in range(7)]
-    cost = {name: min(times[name] for times in rounds) / size * 1e6 for name in tools}
+    # The tools take turns on small batches, so that a busy moment does not fall on one of them.
+    batches = [texts[index : index + 10] for index in range(0, len(texts), 10)]
+    times = defaultdict(list)
+    for _, (index, batch), (name, tool) in itertools.product(range(7), enumerate(batches), tools.items()):
+        times[name, index].append(cpu(tool, batch))
+    cost = {name: sum(min(times[name, index]) for index in range(len(batches))) / size * 1e6 for name in tools}
     rows = ((name, f"{each:.0f}", f"{each / cost[OURS]:.2f}") for name, each in cost.items())
     table("CPU on 1 KB texts, best of 7", ("Tool", "µs a KB", "Ratio"), rows)
     rows = (stream_cost("prose", [" ".join(sentences)]), stream_cost("1 KB texts with values", texts))

@@ -111,7 +111,7 @@ class _Walk:
             return False
         ends = ";" in token.gap or ". " in token.gap or "\n" in token.gap
         return ends and not (
-            token.word in PROVINCES or token.word == "turkiye" or len(token.word) == 5 and token.word.isdigit()
+            token.word in PROVINCES or token.word == "turkiye" or (len(token.word) == 5 and token.word.isdigit())
         )
 
     def take(self, token: Token) -> int:
@@ -167,7 +167,7 @@ class _Walk:
             return False
         if following and _JOINS(following.gap):
             word = following.word
-            numbered = word.isdigit() and len(word) < 6 or word in numerals.VALUES
+            numbered = (word.isdigit() and len(word) < 6) or word in numerals.VALUES
             if numbered or word in _LABELS or (len(word) == 1 and token.word.startswith("bl")):
                 self._unknown.clear()
                 self.last = "label"

@@ -18,7 +18,7 @@ _JUDGES = (
     ("VKN", vkn.LENGTHS, vkn.judge),
 )
 OPENINGS = {"IBAN": iban.opening, "PHONE": phone.opening}
-_SHORTEST, _LONGEST = 7, 26
+_SHORTEST, _LONGEST = 7, numerals.LONGEST_VALUE
 _breaks = re.compile(r"[,|\n]").search
 
 
@@ -57,24 +57,27 @@ class Digits:
             stop = len(groups) - _LONGEST - 2
             matches = self._cut(text, groups, stop)
             return matches, max(groups[stop - 1].end, matches[-1].end if matches else 0)
-        long_enough = sum([len(group.digits) for group in groups]) >= _SHORTEST
-        matches = self._cut(text, groups, len(groups)) if long_enough else []
-        if len(groups) > 3 and not (matches and matches[-1].end == groups[-1].end):
+        length = sum([len(group.digits) for group in groups])
+        matches = self._cut(text, groups, len(groups)) if length >= _SHORTEST else []
+        if len(groups) > 3 and 8 <= length <= _LONGEST and not (matches and matches[-1].end == groups[-1].end):
             matches = self._reread(text, token, groups) or matches
-        matches += self._with_letters(text, groups, matches)
-        return matches, max(groups[-1].end, matches[-1].end if matches else 0)
+        if found := self._with_letters(text, groups, length, matches):
+            matches.append(found)
+        return matches, max(groups[-1].end, matches[-1].end) if matches else groups[-1].end
 
-    def _with_letters(self, text: Text, groups: list[Group], taken: list[Match]) -> list[Match]:
-        if "PASSPORT" in self._entities and not taken and (found := passport.match(text, groups)):
-            return [found]
-        free = [group for group in groups if group.start >= taken[-1].end] if taken else groups
-        if "PLATE" in self._entities and free and (found := plate.match(text, free)):
-            return [found]
-        return []
+    def _with_letters(self, text: Text, groups: list[Group], length: int, taken: list[Match]) -> Match | None:
+        glued = text.before(groups[0].start, 1).isalpha()
+        if (
+            "PASSPORT" in self._entities
+            and not taken
+            and (length > 5 or glued)
+            and (found := passport.match(text, groups))
+        ):
+            return found
+        free = [group for group in groups[-2:] if group.start >= taken[-1].end] if taken else groups
+        return plate.match(text, free) if free and len(free[-1].digits) < 3 and "PLATE" in self._entities else None
 
     def _reread(self, text: Text, token: Token, groups: list[Group]) -> list[Match]:
-        if not 8 <= sum(len(group.digits) for group in groups) <= _LONGEST:
-            return []
         for reading in numerals.other_readings(text, token, groups):
             found = self._best(text, reading, 0, True)
             if found and found.end == groups[-1].end:

@@ -78,7 +78,7 @@ class Search:
             for digit in digits:
                 present |= numerals.TRIGGERS_BY_DIGIT[digit] & words
             found = [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
-            found += numerals.run_together(text, start, stop)
+            found += numerals.untriggered(text, start, stop)
         return sorted(found + text.places(present, start, stop) if present else found)
 
     def _begins(self, key: str) -> bool:

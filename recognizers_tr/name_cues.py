@@ -1,26 +1,22 @@
 """What the words around a name say about it."""
 
 import re
-from enum import IntEnum
 
 from recognizers_tr.lexicon import words
 from recognizers_tr.text import Text, Token
 
-
-class Cue(IntEnum):
-    """What stands before a name. From `LOOSE` up, it makes the name personal."""
-
-    NONE = 0
-    PUBLIC = 1
-    """A ruler's or an artist's title."""
-    LOOSE = 2
-    """A greeting or `… adı`, which a product or a firm could follow too."""
-    ROLE = 3
-    """`müşteriniz`, or a sign-off."""
-    OWN = 4
-    """`ben`, `annem` or a field such as `Alıcı:`. The name is a private person's even if it is a famous one."""
-    CERTAIN = 5
-    """`adım`, `Sayın`, `Ad Soyad:`. Whatever follows is a name."""
+# What stands before a name. From LOOSE up, it makes the name personal. Not an Enum, whose members are slow to reach.
+NONE = 0
+PUBLIC = 1
+"""A ruler's or an artist's title."""
+LOOSE = 2
+"""A greeting or `… adı`, which a product or a firm could follow too."""
+ROLE = 3
+"""`müşteriniz`, or a sign-off."""
+OWN = 4
+"""`ben`, `annem` or a field such as `Alıcı:`. The name is a private person's even if it is a famous one."""
+CERTAIN = 5
+"""`adım`, `Sayın`, `Ad Soyad:`. Whatever follows is a name."""
 
 
 def _with_endings(stems: frozenset[str], *endings: str) -> frozenset[str]:
@@ -88,40 +84,40 @@ _BELONGINGS = re.compile(
 )
 
 
-def before(text: Text, start: int) -> Cue:
+def before(text: Text, start: int) -> int:
     """The cue that ends where a name would begin."""
     last = text.previous(start) if text.word_before(start) in _ANY else None
     if last is None or last.word not in _ANY:
-        return Cue.NONE
+        return NONE
     word, gap = last.word, last.gap.translate(_MARKS)
     field = _FIELD(gap.lstrip(" ") if gap.strip() != "-" else gap) is not None
     if word in _TITLES or word in _PUBLIC_TITLES:
-        return Cue.NONE if gap not in (" ", ".", ". ") else Cue.CERTAIN if word in _TITLES else Cue.PUBLIC
+        return NONE if gap not in (" ", ".", ". ") else CERTAIN if word in _TITLES else PUBLIC
     if word in _FULL_NAME:
-        return Cue.CERTAIN if field or gap in (" ", ", ") or (word.endswith(("la", "le")) and "\n" in gap) else Cue.NONE
+        return CERTAIN if field or gap in (" ", ", ") or (word.endswith(("la", "le")) and "\n" in gap) else NONE
     if word in _SIGN_OFFS and "\n" in gap:
-        return Cue.ROLE
-    return _labelled(text, last, field) if field or gap in (" ", ", ") else Cue.NONE
+        return ROLE
+    return _labelled(text, last, field) if field or gap in (" ", ", ") else NONE
 
 
-def _labelled(text: Text, label: Token, field: bool) -> Cue:
+def _labelled(text: Text, label: Token, field: bool) -> int:
     word = label.word
     if word in _MINE or word in _THEIRS:
-        return Cue.OWN if field or word in _MINE else Cue.ROLE
+        return OWN if field or word in _MINE else ROLE
     if word in _GREETINGS:
-        return Cue.LOOSE
+        return LOOSE
     token = text.previous(label.start)
     earlier = token.word if token and token.gap in (" ", "_") else ""
     if word == "adim":
         # It is also a step: `ilk adım`, `adım adım`.
         return (
-            Cue.CERTAIN
+            CERTAIN
             if not earlier or earlier in _GREETINGS or earlier in ("benim", "gunler", "ve", "ii", "eee", "sey", "evet")
-            else Cue.LOOSE
+            else LOOSE
         )
     if word in _NAME:
-        return Cue.CERTAIN if earlier in _OWNERS else Cue.OWN if field and not earlier else Cue.LOOSE
-    return Cue.OWN if (earlier, word) in (("teslim", "alan"), ("name", "is")) else Cue.NONE
+        return CERTAIN if earlier in _OWNERS else OWN if field and not earlier else LOOSE
+    return OWN if (earlier, word) in (("teslim", "alan"), ("name", "is")) else NONE
 
 
 def public(after: str) -> bool:

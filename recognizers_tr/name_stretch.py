@@ -2,7 +2,7 @@
 
 from recognizers_tr import names
 from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
-from recognizers_tr.name_cues import FAMILIAR, HONORIFICS, Cue
+from recognizers_tr.name_cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, OWN, ROLE
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.text import Text, Token
 
@@ -15,7 +15,7 @@ _MOST_WORDS = 5
 class Stretch:
     __slots__ = ("capital", "cased", "cue", "following", "text", "tokens", "words")
 
-    def __init__(self, text: Text, first: Token, following: Token | None, cue: Cue) -> None:
+    def __init__(self, text: Text, first: Token, following: Token | None, cue: int) -> None:
         self.text = text
         self.cue = cue
         self.capital = text.capital(first)
@@ -98,7 +98,7 @@ class Stretch:
     def _fits(self, token: Token, word: str) -> bool:
         """Whether a word belongs, where its case does not tell."""
         last, several = self.words[-1], len(self.words) > 1
-        cued = self.cue >= Cue.LOOSE
+        cued = self.cue >= LOOSE
         if word in COMMON and word not in LISTED:
             return False
         if self.cased and not cued:
@@ -115,17 +115,17 @@ class Stretch:
             return word not in WORDY_SURNAMES or self._fits_wordy(token)
         if len(word) < 3 or (several and last in SURNAMES) or names.everyday(word):
             return False
-        if self.cue == Cue.OWN and last in GIVEN and not self.cased and names.surname_like(word):
+        if self.cue == OWN and last in GIVEN and not self.cased and names.surname_like(word):
             return True
-        if self.cue == Cue.CERTAIN or (self.cue == Cue.OWN and last in GIVEN):
-            return (not self.cased and (self.cue == Cue.CERTAIN or last in PLAIN_GIVEN)) or self.closes(token)
+        if self.cue == CERTAIN or (self.cue == OWN and last in GIVEN):
+            return (not self.cased and (self.cue == CERTAIN or last in PLAIN_GIVEN)) or self.closes(token)
         return not self.cased and (
             word not in PROVINCES if last in PLAIN_GIVEN else last in GIVEN and names.surname_like(word)
         )
 
     def _fits_wordy(self, token: Token) -> bool:
         """`Şen` and `Can` follow a first name as a surname more often than `sen` and `can` do as words."""
-        if self.cue >= Cue.ROLE or (self.words[-1] in PLAIN_GIVEN and token.word not in COMMON and not self.cased):
+        if self.cue >= ROLE or (self.words[-1] in PLAIN_GIVEN and token.word not in COMMON and not self.cased):
             return True
         following = self.text.next(token.end)
         return following is not None and following.gap == " " and names.family_name(following.word)
@@ -138,7 +138,7 @@ class Stretch:
     def begins_too_early(self) -> bool:
         """In `Havaleyi Ali Kaya yaptı` and `Senatör Ali Kaya`, the first word is no part of the name."""
         first, *rest = self.words
-        if not rest or rest[0] not in GIVEN or first in GIVEN or self.cue == Cue.CERTAIN or len(first) == 1:
+        if not rest or rest[0] not in GIVEN or first in GIVEN or self.cue == CERTAIN or len(first) == 1:
             return False
         if first in SURNAMES or names.given_like(first):
             return len(rest) > 1 and first in NOUNS
@@ -150,7 +150,7 @@ class Stretch:
     def names_a_thing(self) -> bool:
         """`Yıldız Teknik Üniversitesi`, `Cemal Reşit Rey Konser Salonu`; but not `Ayşe Kaya kargo bekliyor`."""
         text, token = self.text, self.following
-        if token is None or self.cue == Cue.CERTAIN or (self.cue >= Cue.ROLE and len(self.words) > 1):
+        if token is None or self.cue == CERTAIN or (self.cue >= ROLE and len(self.words) > 1):
             return False
         titled = text.capital(token) and not text.shouted(token)
         if titled and token.word in NOUNS and not names.institution(token.word):

@@ -12,7 +12,7 @@ NO, LOOSE, LIKELY, CERTAIN = 0, 1, 2, 4
 _AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+(?:,[0-9]+)?|(?:,[0-9]{3})+(?:\.[0-9]+)?)|[0-9]+[.,][0-9]{1,2}")
 _DATE = re.compile(r"(?:19|20)[0-9]{2}[-./][01][0-9][-./][0-3][0-9]\b|[0-3]?[0-9][-./][01]?[0-9][-./](?:19|20)[0-9]{2}")
 # The inside of a hash or UUID, a decimal fraction, or a code such as `ORD-…` and `#…`.
-_CODE_BEFORE = re.compile(r"(?:[0-9][A-Fa-f]{1,6}-?|\b[0-9a-fA-F]{4}-|\b[0-9]{1,2}\.(?=$)|\b[A-Z]{2,4}[-_]?|#|0x)\Z")
+_CODE_BEFORE = re.compile(r"(?:[0-9][A-Fa-f]{1,6}-?|\b[0-9a-fA-F]{4}-|\b[0-9]{1,2}\.|\b[A-Z]{2,4}[-_]?|#|0x)\Z")
 _CODE_AFTER = re.compile(r"[a-f]{1,6}[0-9]|-[0-9a-f]{4}-")
 
 
@@ -66,9 +66,9 @@ class Number:
             return True
         if self.lead.vetoed:
             return not self.lead.labelled and cues.named_next(self.after, entity)
-        if not (entity in self.lead.nearest or cues.trailing(self.after, entity)):
+        if self._looks_like_a_figure() or not (entity in self.lead.nearest or cues.trailing(self.after, entity)):
             return False
-        return not cues.counts_something(self.after) and not self._looks_like_a_figure()
+        return not cues.counts_something(self.after)
 
     def introduced(self, entity: str) -> bool:
         """Whether it directly follows the label of an `entity`."""
@@ -76,12 +76,14 @@ class Number:
 
     def dismissed(self) -> bool:
         """Whether its form or its context makes it an amount, a date, a code or the number of a thing."""
-        if self.lead.vetoed or cues.counts_something(self.after) or self._looks_like_a_figure():
+        if self._looks_like_a_figure() or self.lead.vetoed or cues.counts_something(self.after):
             return True
         before = self.text.cased[max(self.start - 9, 0) : self.start]
         coded = _CODE_BEFORE.search(before) or _CODE_AFTER.match(self.after)
         return bool(coded) and not self.lead.direct
 
     def _looks_like_a_figure(self) -> bool:
+        if len(self.groups) == 1:
+            return False
         written = self.text.low[self.start : self.end]
-        return len(self.groups) > 1 and bool(_AMOUNT.fullmatch(written) or _DATE.search(written) or "mily" in written)
+        return bool(_AMOUNT.fullmatch(written) or _DATE.search(written) or "mily" in written)

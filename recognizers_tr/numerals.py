@@ -4,14 +4,26 @@ import re
 from collections.abc import Iterator
 
 from recognizers_tr.lexicon import PROVINCES
-from recognizers_tr.text import SUFFIX, WORD, Text, Token
+from recognizers_tr.text import LETTER, SUFFIX, WORD, Text, Token
 
 VALUES = {
     **{
         word: n for n, word in enumerate(("sifir", "bir", "iki", "uc", "dort", "bes", "alti", "yedi", "sekiz", "dokuz"))
     },
-    **{"on": 10, "yirmi": 20, "otuz": 30, "kirk": 40, "elli": 50, "altmis": 60, "atmis": 60, "yetmis": 70},
-    **{"seksen": 80, "doksan": 90, "yuz": 100, "bin": 10**3, "milyon": 10**6, "milyar": 10**9},
+    "on": 10,
+    "yirmi": 20,
+    "otuz": 30,
+    "kirk": 40,
+    "elli": 50,
+    "altmis": 60,
+    "atmis": 60,
+    "yetmis": 70,
+    "seksen": 80,
+    "doksan": 90,
+    "yuz": 100,
+    "bin": 10**3,
+    "milyon": 10**6,
+    "milyar": 10**9,
 }
 _NUMBER_WORD = "|".join(VALUES)
 # The first word of a token that is all number words, as in `beşyüzotuziki`.
@@ -21,7 +33,7 @@ OPENINGS = frozenset(
     (first + second + third)[:6] for first in VALUES for second in ("", *VALUES) for third in ("", *VALUES)
 ) | {"cift"}
 """The first six letters of every token that can begin a spoken number."""
-TRIGGERS = frozenset(first + second for first in VALUES for second in ("", *VALUES)) | {"cift"}
+TRIGGERS = frozenset(first + second for first in VALUES for second in ("", *VALUES)) - {"bir"} | {"cift"}
 TRIGGERS_BY_DIGIT = {
     digit: frozenset(
         word for word in TRIGGERS if word == "cift" or str(VALUES[_FIRST_WORD.findall(word)[0]])[0] == digit
@@ -34,11 +46,15 @@ _FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", 
 _GOES_ON = "|".join(sorted({*VALUES, *_FILLERS, *PROVINCES, "dord", "cift", "tane"}))
 # Two digits before a short word may be a plate.
 _ALONE = re.compile(
-    rf"(?<![a-z])(?:(?:[0-9]|bir|iki|uc|yuz|bin|[0-9]{{3,5}})[ ,.]{{1,2}}(?=[a-z])"
+    rf"(?<![a-z])(?:(?:[0-9]|bir|iki|uc|yuz|bin|[0-9]{{3,5}})[ ,.:;)\"]{{1,3}}(?=[a-z])"
     rf"|(?:[0-9]{{2}}|{_NUMBER_WORD})[ ,.]{{1,2}}(?=[a-z]{{4}}))(?!{_GOES_ON})[a-z]{{1,40}}+[^a-z]|[0-9]{{1,5}}'"
 ).match
+_ONE = re.compile(rf"bir(?<!{LETTER}bir)(?!{LETTER})(?! (?!{_GOES_ON})[a-z]{{1,40}}+[^a-z])")
 _INITIALS = frozenset(word[:2] for word in VALUES)
 LONGEST_RUN = 96
+"""In groups. A longer run is read in overlapping parts."""
+LONGEST_VALUE = 26
+"""In digits."""
 
 
 class Group:
@@ -54,9 +70,10 @@ class Group:
         self.spoken = spoken
 
 
-def run_together(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
-    """Where longer numbers may stand without spaces, as in `beşyüzotuziki`. `TRIGGERS` has the short ones."""
-    letters, found = text.letters, []
+def untriggered(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    """Number words that `TRIGGERS` lacks: long ones such as `beşyüzotuziki`, and `bir` where it is no article."""
+    letters = text.letters
+    found = [one.span() for one in _ONE.finditer(text.low, start, stop + 48) if one.end() < stop + (not text.open)]
     for needle in ("yuz", "sifir"):
         position = letters.find(needle, start, stop)
         while position >= 0:
@@ -137,6 +154,8 @@ def run(text: Text, first: Token, shorten: int = -1) -> list[Group]:
         elif options := spoken(text, token, bool(groups) and groups[-1].spoken):
             groups.append(options[-2 if len(groups) == shorten and len(options) > 1 else -1])
         else:
+            break
+        if len(groups[-1].digits) > LONGEST_VALUE:
             break
         token = text.next(groups[-1].end)
         if token and token.word in _FILLERS:

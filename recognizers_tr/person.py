@@ -4,14 +4,14 @@ import re
 
 from recognizers_tr import name_cues, names
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, WORDY_SURNAMES
-from recognizers_tr.name_cues import FAMILIAR, HONORIFICS, NAMING, OPENERS, Cue
+from recognizers_tr.lexicon import COMMON, GIVEN, INSTITUTIONS, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, WORDY_SURNAMES
+from recognizers_tr.name_cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, NAMING, OPENERS, OWN, PUBLIC, ROLE
 from recognizers_tr.name_stretch import GAPS, PARTICLES, Stretch
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.reach import reach
 from recognizers_tr.text import Text, Token
 
-TRIGGERS = GIVEN | HONORIFICS | OPENERS
+TRIGGERS = GIVEN - COMMON - {"su"} | HONORIFICS | OPENERS
 """The words that `read` must see, besides each capitalised word that another follows."""
 TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]|\Z)"
 """From the second letter of a word to a capital that begins the next, or to where one may yet come."""
@@ -20,7 +20,7 @@ _PAIR = re.compile(f"[A-Z]{TO_NEXT_CAPITAL}").match
 _TELLING = LISTED | HONORIFICS | FAMILIAR | NAMING | PARTICLES
 _CALLED = (" adli ", " isimli ", " adina")
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
-_IDENTIFIER = re.compile(r"[0-9]{3}|@|\x01").search
+_IDENTIFIER = re.compile(r"[0-9][0-9][0-9]|@|\x01").search
 
 
 def read(text: Text, token: Token) -> Match | int:
@@ -34,10 +34,17 @@ def read(text: Text, token: Token) -> Match | int:
             return token.end
         found = _beginning_at(text, first, text.next(first.end))
         return found if isinstance(found, Match) else token.end
-    if word not in GIVEN and names.ordinary(word):
+    if word not in GIVEN and (word in COMMON or _only_opens_sentence(text, token)):
         return token.end
     following = text.next(token.end)
-    return _beginning_at(text, token, following) if word in GIVEN or _PAIR(text.cased, token.start) else token.end
+    if word not in TRIGGERS and not _PAIR(text.cased, token.start):
+        return token.end
+    return _beginning_at(text, token, following)
+
+
+def _only_opens_sentence(text: Text, token: Token) -> bool:
+    """A rare name may end like an inflected word, but then only a capital in mid-sentence gives it away."""
+    return names.everyday(token.word) and (names.ordinary(token.word) or text.opens_sentence(token))
 
 
 def _before_honorific(text: Text, honorific: Token) -> Match | None:
@@ -57,7 +64,7 @@ def _beginning_at(text: Text, first: Token, following: Token | None) -> Match | 
     if text.low[first.start - 1 : first.start] == "'" and text.before(first.start, 2)[:1].isalnum():
         return first.end
     cue = name_cues.before(text, first.start)
-    if cue < Cue.LOOSE and not _promising(text, first, following):
+    if cue < LOOSE and not _promising(text, first, following):
         return first.end
     stretch = Stretch(text, first, following, cue)
     if stretch.begins_too_early():
@@ -74,10 +81,10 @@ def _promising(text: Text, first: Token, following: Token | None) -> bool:
     word = following.word
     if word in _TELLING:
         return True
+    if word in COMMON or word in NOUNS or word in INSTITUTIONS:
+        return False
     if first.word in GIVEN:
         return text.capital(following) or names.family_name(names.uninflected(word)) or names.surname_like(word)
-    if word in COMMON:
-        return False
     if names.family_name(word) or names.given_like(first.word) or names.given_like(word):
         return True
     after = text.after(following.end, 32)
@@ -94,10 +101,10 @@ def _weigh(stretch: Stretch) -> Match | None:
     after = text.after(last.end, 28)
     owner = name_cues.personal(after)
     sure = sure or (owner and title in NAMING)
-    famous = stretch.cue == Cue.PUBLIC or name_cues.public(after) or _is_famous(words, title)
+    famous = stretch.cue == PUBLIC or name_cues.public(after) or _is_famous(words, title)
     # Ordinary people share famous names.
-    doubtful = not sure or (famous and not owner and stretch.cue < Cue.OWN)
-    bare = not (stretch.cue >= Cue.LOOSE or addressed or owner)
+    doubtful = not sure or (famous and not owner and stretch.cue < OWN)
+    bare = not (stretch.cue >= LOOSE or addressed or owner)
     return Match(stretch.tokens[0].start, last.start + len(words[-1]), "PERSON", bare=bare, doubtful=doubtful)
 
 
@@ -114,13 +121,13 @@ def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
         return False
     if addressed:
         return stretch.capital or first in GIVEN or len(words) > 1
-    if cue == Cue.CERTAIN:
+    if cue == CERTAIN:
         return len(first) > 1 or len(words[-1]) > 1
     if len(words) == 1:
         return _is_a_lone_name(stretch)
-    if cue < Cue.LOOSE:
+    if cue < LOOSE:
         return _is_an_uncued_name(stretch)
-    if first in GIVEN or (stretch.capital and cue >= Cue.ROLE):
+    if first in GIVEN or (stretch.capital and cue >= ROLE):
         return len(first) > 1 or len(words[-1]) > 1
     listed = words[-1] in LISTED or names.family_name(words[-1])
     return listed and (stretch.capital or not names.may_be_inflected(first))
@@ -131,12 +138,12 @@ def _outweighs_ending(stretch: Stretch) -> bool:
     if not stretch.cased or len(stretch.words) < 2 or names.ordinary(stretch.words[0]):
         return False
     surname = names.family_name(stretch.words[1])
-    return stretch.cue == Cue.CERTAIN or (surname and not stretch.text.opens_sentence(stretch.tokens[0]))
+    return stretch.cue == CERTAIN or (surname and not stretch.text.opens_sentence(stretch.tokens[0]))
 
 
 def _is_a_lone_name(stretch: Stretch) -> bool:
     text, token, word = stretch.text, stretch.tokens[0], stretch.words[0]
-    cued = stretch.cue >= Cue.LOOSE
+    cued = stretch.cue >= LOOSE
     if word in PLAIN_GIVEN:
         return cued or (stretch.cased and word not in PLACES)
     if not cued or word in PROVINCES or word in COMMON:
@@ -144,9 +151,9 @@ def _is_a_lone_name(stretch: Stretch) -> bool:
     following = text.next(token.end)
     if word in GIVEN:
         product = following is not None and following.gap == " " and following.word in NOUNS and text.capital(following)
-        return not product and (stretch.cased or (stretch.cue != Cue.ROLE and stretch.closes(token)))
+        return not product and (stretch.cased or (stretch.cue != ROLE and stretch.closes(token)))
     fills_field = following is None or any(mark in following.gap for mark in '\n"|;')
-    return stretch.cased and stretch.cue == Cue.OWN and fills_field and word not in PLACES
+    return stretch.cased and stretch.cue == OWN and fills_field and word not in PLACES
 
 
 def _is_an_uncued_name(stretch: Stretch) -> bool:

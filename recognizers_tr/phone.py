@@ -67,7 +67,7 @@ def _judge_turkish(number: Number, national: str, plus: bool) -> int:
     mobile = national[0] == "5"
     if not _in_plan(national):
         plain = prefixed and (plus or (mobile and usual)) and not number.dismissed()
-        return LIKELY if plain or (number.announced("PHONE") and (mobile or number.introduced("PHONE"))) else NO
+        return LIKELY if plain or (number.announced("PHONE") if mobile else number.introduced("PHONE")) else NO
     if plus or (prefixed and usual and not number.broken) or number.announced("PHONE"):
         return CERTAIN
     if number.broken and not (number.spoken or (prefixed and usual)):

@@ -78,7 +78,7 @@ class Recognition:
         text = self._text
         words, stop = text.whole_words(cursor, len(text.low))
         spans = [sign.span() for sign in _SIGNS.finditer(text.cased, cursor)]
-        spans += numerals.run_together(text, cursor, stop)
+        spans += numerals.untriggered(text, cursor, stop)
         if triggers := _TRIGGERS & words:
             spans += text.places(triggers, cursor, stop)
         spans.sort()

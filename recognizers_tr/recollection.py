@@ -21,13 +21,13 @@ _NOTHING = Known()
 
 
 class Recollection:
-    __slots__ = ("_cursor", "_floor", "_found", "_idle", "_memory", "_recalled", "_search", "_text")
+    __slots__ = ("_cursor", "_floor", "_found", "_given", "_memory", "_recalled", "_search", "_text")
 
     def __init__(self, text: Text, known: Known | None) -> None:
         self._text = text
         self._memory = Known()
         self._search = Search(text, known or _NOTHING, self._memory)
-        self._idle = not known
+        self._given = bool(known)
         self._cursor = 0
         self._floor = 0
         self._found: deque[Match] = deque()
@@ -35,14 +35,15 @@ class Recollection:
 
     def advance(self, matches: list[Match], frontier: int) -> tuple[list[Match], int]:
         text = self._text
-        if self._idle:
-            if not matches:
-                return matches, frontier
-            # Nothing can be recalled before the first value has been seen.
-            self._idle, self._cursor = False, matches[0].end
+        idle = not (self._given or self._memory)
         for match in matches:
             if len(self._memory) < MOST_REMEMBERED:
                 self._memory.learn(match.entity, text.low[match.start - text.base : match.end - text.base], match.end)
+        if idle:
+            if not self._memory:
+                return matches, frontier
+            # Nothing can be recalled before the first value has been seen.
+            self._cursor = matches[0].end
         self._found.extend(matches)
         cursor = self._read(max(self._cursor - text.base, 0), min(frontier - text.base, len(text.low)))
         self._cursor = cursor + text.base

@@ -16,9 +16,8 @@ def judge(number: Number) -> int:
     if len(number.digits) != 11:
         return LOOSE if number.alone and number.introduced("TCKN") else NO
     if valid(number.digits):
-        if number.announced("TCKN"):
-            return CERTAIN
-        return LIKELY if number.stands_out(*_SHAPES) and not number.dismissed() else NO
+        plain = number.introduced("TCKN") or (number.stands_out(*_SHAPES) and not number.dismissed())
+        return CERTAIN if plain or number.announced("TCKN") else NO
     if number.digits[0] == "0":
         return LOOSE if number.alone and number.introduced("TCKN") else NO
     return LIKELY if (number.alone or number.stands_out(*_SHAPES)) and number.announced("TCKN") else NO

@@ -52,7 +52,8 @@ class Text:
 
     def __init__(self, folded: str = "", *, open: bool = False) -> None:
         self.cased = self.low = self.letters = ""
-        self.extend(folded)
+        if folded:
+            self.extend(folded)
         self._split: tuple[int, int, set[str]] = (0, 0, set())
         self.base = 0
         self.open = open
@@ -94,11 +95,12 @@ class Text:
     def places(self, words: Iterable[str], start: int, stop: int) -> list[tuple[int, int]]:
         """The spans at which the words stand as whole words."""
         padded = (self.letters[start - 1 : stop + 1] if start else " " + self.letters[: stop + 1]) + " "
+        width = stop - start
         found = []
         for word in words:
             needle = f" {word} "
             position = padded.find(needle)
-            while 0 <= position < stop - start:
+            while 0 <= position < width:
                 found.append((start + position, start + position + len(word)))
                 position = padded.find(needle, position + 1)
         return found

@@ -9,7 +9,7 @@ from recognizers_tr.number import CERTAIN, LIKELY, LOOSE, NO, Number
 
 LENGTHS = range(9, 12)
 _SHAPES = ((3, 3, 4), (3, 3, 2, 2), (5, 5), (2, 2, 2, 2, 2))
-_BUSINESS = re.compile(r"\b(?:sirket|firma|ltd|sti\b|a\.s\b|unvan|isletme|kurumsal|sahis|faturay[ai]|e-?fatura|esnaf)")
+_BUSINESS = re.compile(r"sirket|firma|ltd| sti\b| a\.s\b|unvan|isletme|kurumsal|sahis|faturay[ai]|e-?fatura|esnaf")
 
 
 def valid(digits: str) -> bool:
@@ -30,6 +30,6 @@ def _plausible(number: Number) -> bool:
     """It is dictated, a tax number was asked for or heads the column, or the talk is of a business."""
     if number.broken:
         return False
-    if number.spoken or cues.mentioned(number.text, number.start, "VKN"):
+    if number.spoken or _BUSINESS.search(number.text.before(number.start, 60) + " " + number.after):
         return True
-    return bool(_BUSINESS.search(number.text.before(number.start, 60) + " " + number.after))
+    return cues.mentioned(number.text, number.start, "VKN")
