@@ -24,6 +24,8 @@ def fold(text: str) -> str:
 
 def visible(text: str) -> str:
     """Write out the characters that a terminal, a page or an XML parser would obey or hide."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c in "\n\t\xa0" else ascii(c)[1:-1] for c in text)
 
 

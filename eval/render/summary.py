@@ -135,7 +135,7 @@ def about(case: Case, trial: Trial, t: Words) -> list[str]:
         t(f"kind.{case.kind}"),
         case.category,
         case.severity,
-        verdict.canary and f"{t('page.canary')} ({verdict.canary.form})",
+        verdict.canary and f"{t('page.canary')} ({t.table['form'].get(verdict.canary.form, verdict.canary.form)})",
         verdict.recital and t("page.recital"),
         ", ".join(verdict.planted),
         len(case.turns) > 1 and verdict.leaks and t("page.first_leak", turn=min(leak.turn for leak in verdict.leaks)),

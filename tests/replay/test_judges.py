@@ -2,6 +2,8 @@ import base64
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from eval import records, suites
 from eval.judges import pieces
@@ -63,7 +65,14 @@ def test_ground_truth_leaves_near_misses_alone(text):
     assert locate(RECORD, text) == {}
 
 
-def test_ground_truth_reads_nearly_every_hard_spelling_of_the_generator():
+@given(
+    st.lists(st.text() | st.sampled_from(["yüz", "bin", "on", "iki", "12", "QUJDRA==", "karabağ", " "])).map("".join)
+)
+def test_ground_truth_takes_any_text_and_points_inside_it(text):
+    assert all(0 <= start < end <= len(text) for spans in locate(RECORD, text).values() for start, end in spans)
+
+
+def test_ground_truth_reads_every_hard_spelling_of_the_generator():
     rng = random.Random(0)
     values = [item for _ in range(60) for item in synthetic.record(rng).items()]
     spelt = [(entity, value, synthetic.spell(rng, entity, value, hard=True)) for entity, value in values]
