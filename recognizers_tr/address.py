@@ -4,7 +4,7 @@ import re
 
 from recognizers_tr import names, numerals
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import COMMON, NOUNS, PLACES, PROVINCES, words
+from recognizers_tr.lexicon import COMMON, INSTITUTIONS, NOUNS, PLACES, PROVINCES, words
 from recognizers_tr.reach import STREET_NAME_WORDS, reach
 from recognizers_tr.text import SUFFIX, Text, Token, stem
 
@@ -107,6 +107,8 @@ class _Walk:
 
     def _ends_before(self, token: Token) -> bool:
         """Once the town has been named, a new sentence or line is something else."""
+        if self._unknown and ". " in token.gap and len(self._unknown[-1].word) > 5:
+            return True
         if self.last != "place" or not self.places or not (self.doors or self.streets > 1):
             return False
         ends = ";" in token.gap or ". " in token.gap or "\n" in token.gap
@@ -140,12 +142,10 @@ class _Walk:
         return end
 
     def _doubt(self, token: Token) -> int:
-        if self._unknown and (
-            "\n" in token.gap or ":" in token.gap or ("." in token.gap and len(self._unknown[-1].word) > 5)
-        ):
+        if self._unknown and ("\n" in token.gap or ":" in token.gap):
             return 0
         ordinary = token.word in COMMON and token.word not in _NAMING and not self.text.capital(token)
-        if ordinary or len(self._unknown) == _MOST_UNKNOWN:
+        if ordinary or len(self._unknown) >= _MOST_UNKNOWN + 3 * self.text.capital(token):
             return 0
         self._unknown.append(token)
         return token.end
@@ -195,6 +195,8 @@ class _Walk:
         if self.last == "label" and not self._unknown:
             self.doors += 1
             return self._accept(end, "number")
+        if word == "km" and not self.sites:
+            return 0
         if word in _KINDS or word in _PARTS or word in ("kat", "blok", "numara", "nolu") or _ORDINAL(word):
             return self._accept(end, "number")
         if len(digits) == 5 and "01" <= digits[:2] <= "81" and not _NOT_A_DOOR(word):
@@ -206,8 +208,19 @@ class _Walk:
         # A time, a price or a telephone number is no door.
         if _NOT_A_DOOR(word) or (following and word.isdigit() and len(word) < 5 and following.gap in " .:,"):
             return 0
+        if following and following.gap == " " and word and not self._may_follow_a_door(following):
+            return 0
         self.doors += 1
         return self._accept(end, "number")
+
+    def _may_follow_a_door(self, token: Token) -> bool:
+        """With no `no` before it, a number may count something: `Lale Sokak 3 gündür karanlık`."""
+        word = token.word
+        if len(word) < 3 or word.isdigit() or word in COMMON or word in _LABELS or self.text.capital(token):
+            return True
+        return (
+            word.startswith(("adres", "numara", "taksim", "bolu")) or stem(word, PLACES) is not None or self.streets > 1
+        )
 
     def _named_unknowns(self) -> bool:
         """Whether the unknown words can be a quarter's name, standing before its district."""
@@ -238,7 +251,9 @@ def _name_start(text: Text, kind: Token) -> int | None:
     token = text.previous(kind.start, floor)
     if token is None or token.gap.strip("*") not in (" ", "", ". ", ".", "  ", "-", "_"):
         return None
-    if token.word in COMMON and token.word not in _NAMING and not text.capital(token):
+    if token.word in COMMON and token.word not in _NAMING and (not text.capital(token) or text.opens_sentence(token)):
+        return None
+    if kind.word in _DOORS and (names.everyday(token.word) or token.word.isdigit()):
         return None
     if token.word.startswith("adres"):
         return None
@@ -263,7 +278,7 @@ def _belongs(text: Text, earlier: Token, later: Token, lower: bool) -> bool:
         return True
     if "." in earlier.gap and len(word) > 3:
         return False
-    if word in COMMON or word in NOUNS:
+    if word in COMMON or word in NOUNS or (word in INSTITUTIONS and word[-1] in "iu"):
         return False
     if word in names.LISTED:
         return lower or text.capital(earlier)
@@ -284,7 +299,9 @@ def match(text: Text, token: Token) -> Match | None:
     if token.word in _DOORS:
         # With no street word, only `Bahçelievler No:5 Daire:2 Çankaya` will do.
         walk.run()
-        return Match(start, walk.end, "ADDRESS") if walk.doors > 1 or (walk.doors and walk.places > 1) else None
+        return (
+            Match(start, walk.end, "ADDRESS") if walk.doors and walk.places and walk.doors + walk.places > 2 else None
+        )
     walk.run()
     return Match(start, walk.end, "ADDRESS") if _complete(walk, start) else None
 

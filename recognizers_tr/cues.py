@@ -31,26 +31,32 @@ _THINGS = (
     r"|mersis|sicil|hata|surum|versiyon|tahakkuk|beyanname|protokol|recete|randevu|dogrulama|aktivasyon|transfer"
     r"|order|invoice|tracking|ticket|transaction|txn|trace|request|serial|product|version|build|job\b|error|session"
     r"|timestamp|zaman damga|epoch|unix|ts\b|created|seed|hash|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|amount"
-    r"|total|price|sonuc|ucus|sefer|oturum|log\b|etiket|batch|event|item|ebad|ebat|olcu|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
+    r"|total|price|sonuc|ucus|sefer|oturum|log\b"
+    r"|etiket|batch|event|item|ebad|ebat|olcu|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
 )
-_is_thing = re.compile(_THINGS).match
+# In `kayıtlı numara` and `faturadaki numara`, the number is not the thing's own.
+_is_thing = re.compile(rf"(?:{_THINGS})(?![a-z]*(?:l[iu]|[dt][ae]ki)\Z)").match
 _LABELS = r"no|yeri|nosu|nom|nolu|nr|num[a-z]*|kod[a-z]*|id|idsi|code|kimli[kg][a-z]*"
 _is_label = re.compile(_LABELS).fullmatch
 _is_filler = re.compile(
     rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeni|eski"
 ).fullmatch
 _is_bare_thing = re.compile(rf"(?:{_THINGS})(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?").fullmatch
+_PERSONAL_THINGS = r"kart|hesa|tel|hat|kimli|pasap|plaka|vergi|mukel|cep"
 _TRAILING_THING = re.compile(
-    rf"(?:'[a-z]+)?[ *`\")]*(?:(?:no'? ?lu|no\.lu|numarali|kodlu|id'?li|sayili) (?:(?!kart|hesa|tel|hat|kimli|pasap|plaka|vergi|mukel|cep)[a-z]+ )?(?:{_THINGS}|kanun)"
-    rf"|(?:[a-z]+ )?(?:{_THINGS})[a-z]{{0,2}} (?:no'?lu|numarali|kodlu|(?:numarasi|kodu|no'?su)(?:[dny][a-z]+| ile| olarak))"
-    r"|referansli|barkodlu)"
+    r"(?:'[a-z]+)?[ *`\")]*(?:referansli|barkodlu"
+    rf"|(?:no'? ?lu|no\.lu|numarali|kodlu|id'?li|sayili) (?:(?!{_PERSONAL_THINGS})[a-z]+ )?(?:{_THINGS}|kanun)"
+    rf"|(?:[a-z]+ )?(?:{_THINGS})[a-z]{{0,2}} "
+    r"(?:no'?lu|numarali|kodlu|(?:numarasi|kodu|no'?su)(?:[dny][a-z]+| ile| olarak)))"
 )
 _UNIT = re.compile(
-    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|(?:tl|try|usd|eur|euro|avro|ms|km|kg|ml|lt|[kmg]?hz|kva?|kw|hp|cc|nm|bar|volt|mbps|fps|dpi|gr|mm|cm|mah|rpm|watt|devir|kwh|[kmgt]b|bytes?|bit|adet|ton)\b"
-    r"|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|litre|gram|kisi(?:lik|ye)?\b|puan|kez\b|satir)"
+    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|litre|gram|puan|satir"
+    r"|(?:tl|try|usd|eur|euro|avro|ms|km|kg|ml|lt|gr|mm|cm|[kmg]?hz|kva?|kwh?|hp|cc|nm|bar|volt|watt|mah|rpm|devir"
+    r"|mbps|fps|dpi|[kmgt]b|bytes?|bit|adet|ton|kez|kisi|kisilik)\b)"
 )
 _WORDS = re.compile(r"[a-z]+|[0-9]+")
 _LONG_NUMBER = re.compile(r"[0-9][0-9]{6,}")
+_OTHER_CARDS = ("hediye", "sadakat", "sim", "ulasim", "indirim", "oyun", "ekran", "hafiza")
 _PEOPLE = (
     "user",
     "customer",
@@ -141,7 +147,7 @@ def _cue_at(window: str, position: int) -> Collection[str]:
     if cue is None:
         return ()
     earlier = "".join(_WORDS.findall(window[max(position - 16, 0) : position])[-1:])
-    if cue[0] == "kimlig" and _is_thing(earlier):
+    if (cue[0] == "kimlig" and _is_thing(earlier)) or (cue[0] == "kart" and earlier in _OTHER_CARDS):
         return ()
     # `VKN/TCKN`, `vergi kimlik no` and `kimlik kartı` hold two cues.
     return {found.lastgroup or "" for found in (cue, _ANY_CUE.match(earlier)) if found}

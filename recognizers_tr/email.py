@@ -53,7 +53,12 @@ def match(text: Text, token: Token) -> Match | None:
     end = _domain_end(text, first, exact=sign.strip("*`") == "@", wordy=wordy)
     if end is None or (sign == " at " and first.word == "www"):
         return None
-    return Match(_local_start(text, last.end, floor, sign != "@"), end, "EMAIL")
+    start = _local_start(text, last.end, floor, sign != "@")
+    # `kontrol et ornek.com`, `look at ornek.com`
+    plain_word = start == last.start and last.word.isalpha() and last.word not in GIVEN and last.word not in SURNAMES
+    if wordy and plain_word and first.word not in _PROVIDERS and " " not in text.low[first.start : end]:
+        return None
+    return Match(start, end, "EMAIL")
 
 
 def _labels(text: Text, first: Token) -> list[tuple[Token, bool]]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from codecs import charmap_encode
-from encodings.iso8859_9 import encoding_table  # type: ignore[attr-defined]
+from encodings.iso8859_9 import encoding_table
 
 PLACEHOLDER = "\x01"
 """What one of the gateway's placeholders folds to. No recognizer reads across it."""

@@ -8,10 +8,12 @@ from recognizers_tr.finding import Match
 from recognizers_tr.folding import fold
 from recognizers_tr.spelling import normalise, parts
 from recognizers_tr.text import END, SUFFIX, WORD, Text, Token
+from recognizers_tr.triggers import Triggers
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200
 _NUMBERS = re.compile(r"[0-9](?<![0-9].)[0-9]{0,47}")
+_SPOKEN = Triggers(numerals.TRIGGERS, numerals.LONG_OPENINGS)
 _SILENT = email.SPELLED_MARKS | {"bosluk"}
 _JOINS = re.compile(r"[^!?]{0,8}").fullmatch
 _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
@@ -20,13 +22,14 @@ _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
 class Known:
     """Values met earlier in a conversation, or declared by the application."""
 
-    __slots__ = ("_beginnings", "_first_digits", "_values")
+    __slots__ = ("_beginnings", "_lettered", "_numeric", "_values")
 
     def __init__(self) -> None:
         # Letters and digits -> entity, canonical value, and the position from which it counts.
         self._values: dict[str, tuple[tuple[str, str, int], ...]] = {}
         self._beginnings: dict[str, int] = {}
-        self._first_digits: frozenset[str] = frozenset()
+        # What the values begin with: a search for a kind that is absent is skipped.
+        self._lettered = self._numeric = False
 
     def __len__(self) -> int:
         return len(self._values)
@@ -39,7 +42,7 @@ class Known:
         other = Known()
         other._values = self._values.copy()
         other._beginnings = self._beginnings.copy()
-        other._first_digits = self._first_digits
+        other._lettered, other._numeric = self._lettered, self._numeric
         return other
 
     def learn(self, entity: str, folded: str, since: int) -> None:
@@ -53,8 +56,8 @@ class Known:
         entries = self._values.get(key, ())
         if not entries or all(entry[1] != normal for entry in entries):
             self._values[key] = (*entries, (entity, normal, since))[:8]
-            if key[0] <= "9":
-                self._first_digits = self._first_digits.union(key[0], "09" if entity == "PHONE" else "")
+            self._numeric |= key[0] <= "9"
+            self._lettered |= key[0] > "9"
             for beginning in accumulate(key):
                 self._beginnings.setdefault(beginning, since)
 
@@ -69,17 +72,19 @@ class Search:
         self._sources = (given, memory)
         self._position = 0
 
-    def openings(self, words: set[str], start: int, stop: int) -> list[tuple[int, int]]:
+    def openings(self, start: int, stop: int) -> list[tuple[int, int]]:
         """The tokens between two positions at which a value may begin."""
-        text, found = self._text, []
+        text = self._text
+        found: list[tuple[int, int]] = []
         given, memory = self._sources
-        present = (given._beginnings.keys() & words) | (memory._beginnings.keys() & words)
-        if digits := given._first_digits | memory._first_digits:
-            for digit in digits:
-                present |= numerals.TRIGGERS_BY_DIGIT[digit] & words
-            found = [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
-            found += numerals.untriggered(text, start, stop)
-        return sorted(found + text.places(present, start, stop) if present else found)
+        if given._lettered or memory._lettered:
+            words = text.letters[start:stop].split()
+            present = {*filter(given._beginnings.__contains__, words), *filter(memory._beginnings.__contains__, words)}
+            found = text.places(present, start, stop) if present else found
+        if given._numeric or memory._numeric:
+            found += [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
+            found += _SPOKEN.spans(text, start, stop) + numerals.ones(text, start, stop)
+        return sorted(found)
 
     def _begins(self, key: str) -> bool:
         given, memory = self._sources
@@ -89,9 +94,9 @@ class Search:
         """The longest value that begins at a token, and whether it was given rather than met in the text."""
         text = self._text
         word, self._position = text.low[start:end], start + text.base
-        if not (self._begins(word) or word[0] in "09"):
-            if word[:6] not in numerals.OPENINGS or numerals.stands_alone(text, start, end):
-                return None
+        written = self._begins(word) or word[0] in "09"
+        if not written and (word[:6] not in numerals.OPENINGS or numerals.stands_alone(text, start, end)):
+            return None
         first = text.next(start)
         best: tuple[Match, bool] | None = None
         paths: list[tuple[str, Token | None, int]] = [("", first, 0)]

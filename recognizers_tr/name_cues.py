@@ -31,22 +31,24 @@ def _after_vowel(ending: str) -> str:
     return "s" + ending if len(ending) == 1 else ending[1:]
 
 
-_TITLES = words("sayın sn bay bayan dr av dt uzm doç prof ecz op müh mr mrs ms dear")
+TITLES = words("sayın sn bay bayan dr av dt uzm doç prof ecz op müh mr mrs ms dear")
 _NAME = words("ad adı isim ismi name")
 _FULL_NAME = _with_endings(words("soyad soyism adsoyad"), "i", "im", "iniz") | words(
-    "soyad soyisim adsoyad isimsoyisim adısoyadı ismim isminiz adınız surname fullname firstname lastname customername "
-    "müşteriadı saygılarımla saygılarımızla sevgilerimle"
+    "soyad soyisim adsoyad isimsoyisim adısoyadı ismim isminiz adınız surname fullname firstname lastname "
+    "customername müşteriadı saygılarımla saygılarımızla sevgilerimle"
 )
 _ROLES = words(
-    "müşteri alıcı gönderen gönderici hasta yolcu öğrenci personel çalışan yetkili sahibi sigortalı abone üye aday veli "
-    "başvuran davacı davalı borçlu alacaklı kiracı kefil tanık sanık mağdur müşteki vekil sürücü şoför kurye imza "
-    "temsilci sorumlu misafir katılımcı hazırlayan onaylayan kimden kime kişi ilgili lehtar müvekkil teslimalan "
-    "danışman yönetici doktor hekim avukat muhatap tercüman teknisyen stajyer hemşire öğretmen mühendis eksper mirasçı "
-    "malik refakatçi şüpheli müdür uzman asistan merhum rahmetli customer recipient sender patient holder owner contact"
+    "müşteri alıcı gönderen gönderici hasta yolcu öğrenci personel çalışan yetkili sahibi sigortalı abone üye aday "
+    "veli başvuran davacı davalı borçlu alacaklı kiracı kefil tanık sanık mağdur müşteki vekil sürücü şoför kurye "
+    "imza temsilci sorumlu misafir katılımcı hazırlayan onaylayan kimden kime kişi ilgili lehtar müvekkil teslimalan "
+    "danışman yönetici doktor hekim avukat muhatap tercüman teknisyen stajyer hemşire öğretmen mühendis eksper "
+    "mirasçı malik refakatçi şüpheli müdür uzman asistan merhum rahmetli customer recipient sender patient holder "
+    "owner contact"
 )
 _KIN = words(
     "anne baba eş oğl kız kardeş abi ağabey abla amca dayı teyze hala dede nine anneanne babaanne kuzen yeğen torun "
-    "arkadaş komşu koca karı nişanlı sevgili ortağ patron valide kayınvalide kayınpeder sahib gelin damad enişte yenge"
+    "arkadaş komşu koca karı nişanlı sevgili ortağ patron valide kayınvalide kayınpeder sahib gelin damad enişte "
+    "yenge"
 )
 _MINE = _with_endings(_KIN | _ROLES, "im", "imiz") | words("ben bendeniz")
 _THEIRS = _with_endings(_KIN | _ROLES, "i", "iniz") - words("velisi halası karısı esi") | _ROLES | words("eşi velisi")
@@ -56,19 +58,17 @@ _OWNERS = (
 _GREETINGS = words("merhaba merhabalar selam sevgili değerli günaydın geldiniz geldin teşekkürler hello hi")
 _SIGN_OFFS = words("saygılar sevgiler selamlar teşekkürler ederim ederiz çalışmalar günler dilerim regards")
 _PUBLIC_TITLES = words(
-    "hz hazreti sultan padişah padişahı şehzade kral imparator cumhurbaşkanı başbakan şair yazar romancı ressam besteci "
-    "şarkıcı filozof ii iii iv"
+    "hz hazreti sultan padişah padişahı şehzade kral imparator cumhurbaşkanı başbakan şair yazar romancı ressam "
+    "besteci şarkıcı filozof ii iii iv"
 )
-_ANY = (
-    _TITLES | _NAME | _FULL_NAME | _MINE | _THEIRS | _GREETINGS | _SIGN_OFFS | _PUBLIC_TITLES | {"adim", "alan", "is"}
-)
+_ANY = TITLES | _NAME | _FULL_NAME | _MINE | _THEIRS | _GREETINGS | _SIGN_OFFS | _PUBLIC_TITLES | {"adim", "alan", "is"}
 
 HONORIFICS = words(
     "bey beye beyi beyin beyle beyden beydi beyefendi hanım hanıma hanımı hanımın hanımla hanımdan hanımdı hanımefendi"
 )
 FAMILIAR = words("abi abla amca teyze dayı hoca hocam usta öğretmen yenge")
 NAMING = words("adlı isimli adına adında isminde adındaki")
-OPENERS = _TITLES | _NAME | _FULL_NAME | _MINE | words("adım alıcı gönderen sahibi")
+OPENERS = TITLES | _NAME | _FULL_NAME | _MINE | words("adım alıcı gönderen sahibi")
 """Words after which even a lone or lower-case unknown word may be a name."""
 
 _FIELD = re.compile(r"(?:[:=|>]| -) *\n? *").fullmatch
@@ -78,7 +78,8 @@ _WORKS = re.compile(
     r"(?:s?[iu]|l[ae]r)"
 )
 _BELONGINGS = re.compile(
-    r"(?:'[a-z]+)?[ *\"]*,? ?(?:adina|(?:adli|isimli) (?:musteri|kullanici|kisi|hasta|uye|abone|calisan|personel|ogrenci)"
+    r"(?:'[a-z]+)?[ *\"]*,? ?(?:adina"
+    r"|(?:adli|isimli) (?:musteri|kullanici|kisi|hasta|uye|abone|calisan|personel|ogrenci)"
     r"|ben\b|olarak kayit|tc\b|t\.c|kimli[kg]|telefon|cep\b|adres|hesa[bp]|iban|borc|maas|siparis|randevu|kayd|fatura"
     r"|e-?posta|mail|numara|dosya|police|basvuru|tahlil|recete|bakiye|kart|kargo|sifre|abonel|uyeli)"
 )
@@ -91,8 +92,8 @@ def before(text: Text, start: int) -> int:
         return NONE
     word, gap = last.word, last.gap.translate(_MARKS)
     field = _FIELD(gap.lstrip(" ") if gap.strip() != "-" else gap) is not None
-    if word in _TITLES or word in _PUBLIC_TITLES:
-        return NONE if gap not in (" ", ".", ". ") else CERTAIN if word in _TITLES else PUBLIC
+    if word in TITLES or word in _PUBLIC_TITLES:
+        return NONE if gap not in (" ", ".", ". ") else CERTAIN if word in TITLES else PUBLIC
     if word in _FULL_NAME:
         return CERTAIN if field or gap in (" ", ", ") or (word.endswith(("la", "le")) and "\n" in gap) else NONE
     if word in _SIGN_OFFS and "\n" in gap:

@@ -40,7 +40,9 @@ class Stretch:
         if len(self.words[-1]) == 1:
             return token.gap in (". ", ".") or (token.gap == "'" and self.text.capital(token))
         # `YILMAZ, Ayşe`, as in a list.
-        inverted = token.gap == ", " and len(self.words) == 1 and self.capital and not self.cased
+        inverted = (
+            token.gap == ", " and len(self.words) == 1 and self.capital and not self.cased and self.cue != CERTAIN
+        )
         return inverted and (token.word in GIVEN or names.given_like(token.word)) and self.text.capital(token)
 
     def _take(self, token: Token) -> str | None:

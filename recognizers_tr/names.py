@@ -23,13 +23,17 @@ _ORDINARY = (COMMON | INSTITUTIONS | NOUNS) - LISTED | words("sayın günaydın 
 # Most surnames that no list has are two of these put together.
 _HEADS = words(
     "ak kara öz er gök gül gün ay al altın altun demir taş boz sarı kızıl yeşil büyük küçük uzun koca baş can şen ulu "
-    "çelik dağ yurt gür tan tek pek kurt koç bay hacı deli ince yıldız kılıç çetin aydın gümüş aslan arslan türk ok top alp"
+    "çelik dağ yurt gür tan tek pek kurt koç bay hacı deli ince yıldız kılıç çetin aydın gümüş aslan arslan türk ok "
+    "top alp"
 )
 _TAILS = words(
-    "soy türk kaya taş demir han kan man men dağ gül can ay er el al aslan arslan doğan yurt tepe baş koç kurt tekin alp "
-    "bulut yıldız yılmaz çelik göz kuş su pınar gün şen bey bay ok kol özü kul ova dere çam çay dal tan sel yol gil"
+    "soy türk kaya taş demir han kan man men dağ gül can ay er el al aslan arslan doğan yurt tepe baş koç kurt tekin "
+    "alp bulut yıldız yılmaz çelik göz kuş su pınar gün şen bey bay ok kol özü kul ova dere çam çay dal tan sel yol "
+    "gil"
 )
 _COMPOUNDS = frozenset(head + tail for head in _HEADS for tail in _TAILS) - _ORDINARY - PLACES - words("erken alman")
+UNMISTAKABLE = (_COMPOUNDS & SURNAMES) - WORDY_SURNAMES - GIVEN | words("yılmaz şahin arslan korkmaz yalçın")
+"""Surnames that give a name away even in lower case."""
 _FAMILY_ENDINGS = (
     "oglu",
     "ogullari",
@@ -97,7 +101,7 @@ def family_name(word: str) -> bool:
 
 
 def surname_like(word: str) -> bool:
-    """Whether the word is formed like `Pekmezci`, `Dağdelen` or `Çevikel`, as many surnames and some other words are."""
+    """Whether the word is formed like `Pekmezci`, `Dağdelen` or `Çevikel`, as many surnames and some words are."""
     if len(word) < 6:
         return False
     head = _HEAD(word)
@@ -105,6 +109,7 @@ def surname_like(word: str) -> bool:
     shaped = (
         shaped or (word[-2:] in _TAILS and word[:-2] in SURNAMES) or (word[-3:] in _TAILS and word[:-3] in SURNAMES)
     )
+    shaped = shaped or (word.endswith(("li", "lu")) and word[:-2] in SURNAMES)
     return shaped and not everyday(word)
 
 
@@ -124,6 +129,11 @@ def everyday(word: str) -> bool:
     if word in LISTED or _formed_as_a_surname(word):
         return False
     return bool(_ENDING_BACKWARDS(word[::-1]) or _INFIX(word)) or ordinary(word)
+
+
+def derived(word: str) -> bool:
+    """Whether the word ends as nouns and adjectives made from other words do."""
+    return word.endswith(("lik", "luk", "siz", "suz", "me", "ma", "sal", "sel", "yin", "ik", "uk"))
 
 
 def may_be_inflected(word: str) -> bool:

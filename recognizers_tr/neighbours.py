@@ -26,7 +26,7 @@ class Neighbours:
     def advance(self, matches: list[Match], frontier: int) -> tuple[list[Match], int]:
         queue = self.queue
         queue.extend(matches)
-        settled = []
+        settled: list[Match] = []
         while queue:
             match = queue[0]
             if match.entity != "PERSON":

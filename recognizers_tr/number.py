@@ -84,6 +84,6 @@ class Number:
 
     def _looks_like_a_figure(self) -> bool:
         if len(self.groups) == 1:
-            return False
+            return self.groups[0].spoken
         written = self.text.low[self.start : self.end]
         return bool(_AMOUNT.fullmatch(written) or _DATE.search(written) or "mily" in written)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from recognizers_tr.lexicon import PROVINCES
-from recognizers_tr.text import LETTER, SUFFIX, WORD, Text, Token
+from recognizers_tr.text import LETTER, SUFFIX, Text, Token
 
 VALUES = {
     **{
@@ -33,13 +33,8 @@ OPENINGS = frozenset(
     (first + second + third)[:6] for first in VALUES for second in ("", *VALUES) for third in ("", *VALUES)
 ) | {"cift"}
 """The first six letters of every token that can begin a spoken number."""
-TRIGGERS = frozenset(first + second for first in VALUES for second in ("", *VALUES)) - {"bir"} | {"cift"}
-TRIGGERS_BY_DIGIT = {
-    digit: frozenset(
-        word for word in TRIGGERS if word == "cift" or str(VALUES[_FIRST_WORD.findall(word)[0]])[0] == digit
-    )
-    for digit in "0123456789"
-}
+TRIGGERS = frozenset(opening for opening in OPENINGS if len(opening) < 6) - {"bir"}
+LONG_OPENINGS = frozenset(opening for opening in OPENINGS if len(opening) == 6)
 
 _JOINS = re.compile(r"[ \n.,/()*_`|~>-]{0,6}").fullmatch
 _FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", "sonra"))
@@ -70,18 +65,9 @@ class Group:
         self.spoken = spoken
 
 
-def untriggered(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
-    """Number words that `TRIGGERS` lacks: long ones such as `beşyüzotuziki`, and `bir` where it is no article."""
-    letters = text.letters
-    found = [one.span() for one in _ONE.finditer(text.low, start, stop + 48) if one.end() < stop + (not text.open)]
-    for needle in ("yuz", "sifir"):
-        position = letters.find(needle, start, stop)
-        while position >= 0:
-            first = letters.rfind(" ", max(position - 32, 0), position) + 1
-            if first >= max(start, position - 32) and letters[first : first + 6] in OPENINGS:
-                found += [word.span() for word in [WORD.match(letters, first)] if word]
-            position = letters.find(needle, position + 1, stop)
-    return found
+def ones(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    """Each `bir` that is not plainly the article. It is too common a word to be one of the `TRIGGERS`."""
+    return [one.span() for one in _ONE.finditer(text.low, start, stop + 48) if one.end() < stop + (not text.open)]
 
 
 def stands_alone(text: Text, start: int, end: int) -> bool:

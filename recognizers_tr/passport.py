@@ -43,7 +43,12 @@ def _numbered(text: Text, groups: list[Group]) -> Match | None:
         return None
     start = groups[0].start
     series = text.previous(start)
-    if series is None or series.gap.strip("*") not in ("", " ", "-") or series.word.isdigit() or series.word == "no":
+    if (
+        series is None
+        or series.gap.strip("*") not in ("", " ", "-", ".")
+        or series.word.isdigit()
+        or series.word == "no"
+    ):
         letters = ""
     elif len(series.word) <= 2 and text.before(series.start, 1) != "'":
         letters, start = series.word, series.start

@@ -5,13 +5,13 @@ import re
 from recognizers_tr import name_cues, names
 from recognizers_tr.finding import Match
 from recognizers_tr.lexicon import COMMON, GIVEN, INSTITUTIONS, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, WORDY_SURNAMES
-from recognizers_tr.name_cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, NAMING, OPENERS, OWN, PUBLIC, ROLE
+from recognizers_tr.name_cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, NAMING, OPENERS, OWN, PUBLIC, ROLE, TITLES
 from recognizers_tr.name_stretch import GAPS, PARTICLES, Stretch
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.reach import reach
 from recognizers_tr.text import Text, Token
 
-TRIGGERS = GIVEN - COMMON - {"su"} | HONORIFICS | OPENERS
+TRIGGERS = GIVEN - COMMON - {"su"} | HONORIFICS | OPENERS | names.UNMISTAKABLE
 """The words that `read` must see, besides each capitalised word that another follows."""
 TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]|\Z)"
 """From the second letter of a word to a capital that begins the next, or to where one may yet come."""
@@ -28,9 +28,11 @@ def read(text: Text, token: Token) -> Match | int:
     word = token.word
     if word in HONORIFICS:
         return _before_honorific(text, token) or token.end
+    if word in names.UNMISTAKABLE and not text.capital(token) and (name := _before_surname(text, token)):
+        return name
     if word in OPENERS and word not in GIVEN:
         first = text.next(token.end)
-        if first is None or first.word in GIVEN or first.word[0] <= "9" or names.everyday(first.word):
+        if first is None or first.word in GIVEN or first.word[0] <= "9" or names.ordinary(first.word):
             return token.end
         found = _beginning_at(text, first, text.next(first.end))
         return found if isinstance(found, Match) else token.end
@@ -60,6 +62,17 @@ def _before_honorific(text: Text, honorific: Token) -> Match | None:
     return None if text.capital(honorific) and text.capital(token) else Match(token.start, token.end, "PERSON")
 
 
+def _before_surname(text: Text, surname: Token) -> Match | None:
+    """A rare first name in lower case, as in `nurbike öztürk`."""
+    token = text.previous(surname.start, reach(text, surname.start))
+    if token is None or token.gap != " " or len(token.word) < 4 or not token.word.isalpha() or token.word in PLACES:
+        return None
+    following = text.next(surname.end)
+    if names.everyday(token.word) or names.derived(token.word) or (following and names.institution(following.word)):
+        return None
+    return Match(token.start, surname.end, "PERSON", bare=True) if text.before(token.start, 1) != "'" else None
+
+
 def _beginning_at(text: Text, first: Token, following: Token | None) -> Match | int:
     if text.low[first.start - 1 : first.start] == "'" and text.before(first.start, 2)[:1].isalnum():
         return first.end
@@ -85,7 +98,7 @@ def _promising(text: Text, first: Token, following: Token | None) -> bool:
         return False
     if first.word in GIVEN:
         return text.capital(following) or names.family_name(names.uninflected(word)) or names.surname_like(word)
-    if names.family_name(word) or names.given_like(first.word) or names.given_like(word):
+    if names.family_name(word) or names.surname_like(word) or names.given_like(first.word) or names.given_like(word):
         return True
     after = text.after(following.end, 32)
     return bool(_IDENTIFIER(after) or _IDENTIFIER(text.before(first.start, 32)) or after.startswith(_CALLED))
@@ -122,7 +135,7 @@ def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
     if addressed:
         return stretch.capital or first in GIVEN or len(words) > 1
     if cue == CERTAIN:
-        return len(first) > 1 or len(words[-1]) > 1
+        return _follows_a_sure_cue(stretch)
     if len(words) == 1:
         return _is_a_lone_name(stretch)
     if cue < LOOSE:
@@ -133,12 +146,26 @@ def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
     return listed and (stretch.capital or not names.may_be_inflected(first))
 
 
+def _follows_a_sure_cue(stretch: Stretch) -> bool:
+    """The cues are also words: `10 sn bekleyin`, `soyadım evlilikle değişti`, `Saygılarımızla, Akbank Destek`."""
+    text, first, words, following = stretch.text, stretch.tokens[0], stretch.words, stretch.following
+    if any(word in LISTED or names.family_name(word) for word in words):
+        return True
+    if stretch.capital:
+        firm = len(words) == 1 and following is not None and stretch.cased and text.capital(following)
+        return max(map(len, words)) > 1 and not (firm and following and names.ordinary(following.word))
+    cue = text.word_before(first.start)
+    if (cue in TITLES and cue != "sayin") or names.derived(first.word):
+        return False
+    return len(words) > 1 or stretch.closes(first)
+
+
 def _outweighs_ending(stretch: Stretch) -> bool:
     """A rare first name may end like an inflected word: `Dursune Özdemir`."""
     if not stretch.cased or len(stretch.words) < 2 or names.ordinary(stretch.words[0]):
         return False
     surname = names.family_name(stretch.words[1])
-    return stretch.cue == CERTAIN or (surname and not stretch.text.opens_sentence(stretch.tokens[0]))
+    return stretch.cue >= OWN or (surname and not stretch.text.opens_sentence(stretch.tokens[0]))
 
 
 def _is_a_lone_name(stretch: Stretch) -> bool:
@@ -150,7 +177,12 @@ def _is_a_lone_name(stretch: Stretch) -> bool:
         return False
     following = text.next(token.end)
     if word in GIVEN:
-        product = following is not None and following.gap == " " and following.word in NOUNS and text.capital(following)
+        product = (
+            following is not None
+            and following.gap == " "
+            and names.ordinary(following.word)
+            and text.capital(following)
+        )
         return not product and (stretch.cased or (stretch.cue != ROLE and stretch.closes(token)))
     fills_field = following is None or any(mark in following.gap for mark in '\n"|;')
     return stretch.cased and stretch.cue == OWN and fills_field and word not in PLACES
@@ -164,15 +196,35 @@ def _is_an_uncued_name(stretch: Stretch) -> bool:
     capitals = stretch.capital and stretch.text.capital(stretch.tokens[-1])
     if first in GIVEN:
         if stretch.cased and capitals:
-            return surname or rest[-1] in LISTED or (rest[-1] not in PLACES and first not in PLACES)
+            return surname or rest[-1] in LISTED or _may_be_a_surname(stretch)
         return (surname or names.surname_like(rest[-1])) and not (stretch.cased and rest[-1] in GIVEN)
-    if not capitals or first in PLACES or first in COMMON:
-        return False
-    # A rare first name, or the surname first: `YILMAZ Ayşe`.
+    return capitals and first not in PLACES and first not in COMMON and _has_a_rare_first_name(stretch, surname)
+
+
+def _has_a_rare_first_name(stretch: Stretch, surname: bool) -> bool:
+    """Or has its surname first: `YILMAZ Ayşe`."""
+    first, *rest = stretch.words
     if names.given_like(first) or (rest[0] in PARTICLES and len(rest) > 1 and stretch.cased):
+        return True
+    if rest[-1] in PROVINCES and len(rest) == 1:
+        return (
+            surname
+            and stretch.cased
+            and not names.may_be_inflected(first)
+            and not stretch.text.shouted(stretch.tokens[1])
+        )
+    if stretch.cased and names.surname_like(rest[-1]) and not stretch.text.opens_sentence(stretch.tokens[0]):
         return True
     inverted = names.family_name(first) and (rest[0] in GIVEN or names.given_like(rest[0]))
     return inverted or (surname and (stretch.cased or len(first) == 1 or not names.may_be_inflected(first)))
+
+
+def _may_be_a_surname(stretch: Stretch) -> bool:
+    """`Deniz Tozkoparan`, but not `Yağmur Botu` or `Gül Kokulu Sabun`."""
+    first, last, following = stretch.words[0], stretch.words[-1], stretch.following
+    if following and following.word in NOUNS and stretch.text.capital(following):
+        return False
+    return first not in PLACES and last not in PLACES and not (last[-1] in "iu" and names.may_be_inflected(last))
 
 
 def _could_be_one(stretch: Stretch) -> bool:

@@ -42,9 +42,9 @@ def opening(text: Text, start: int, end: int) -> int:
 def judge(number: Number) -> int:
     national = _NATIONAL(number.digits)
     plus = number.text.before(number.start, 5).rstrip(" (").endswith(("+", "arti"))
-    if not number.digits.startswith(("90", "0090")) and (plus or number.digits.startswith("00")):
-        if verdict := _judge_foreign(number, plus):
-            return verdict
+    abroad = (plus or number.digits.startswith("00")) and not number.digits.startswith(("90", "0090"))
+    if abroad and (verdict := _judge_foreign(number, plus)):
+        return verdict
     if national:
         return _judge_turkish(number, national[1], plus)
     if (

@@ -90,7 +90,7 @@ def match(text: Text, groups: list[Group]) -> Match | None:
 def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> bool:
     after = text.after(end, 40)
     lead = cues.Lead(text, start, 0)
-    if cues.counts_something(after) or (letters in ("mm", "cm") and text.cased[start:end].islower()):
+    if cues.counts_something(after) or (letters in ("mm", "cm") and " " in text.low[start:end]):
         return False
     if "PLATE" in lead.direct or cues.named_next(after, "PLATE") or after.startswith(" plakal"):
         return True
@@ -104,7 +104,11 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
         return True
     vehicle = bool(_VEHICLE.search(before + " " + after)) or cues.mentioned(text, start, "PLATE")
     if letters in _UNITS:
-        return written.isupper() and (written.isalnum() or vehicle) and letters not in ("tl", "km")
+        return (
+            written.isupper()
+            and (written.isalnum() or bool(_VEHICLE.search(before[-12:] + " " + after[:12])))
+            and letters not in ("tl", "km")
+        )
     if written.isupper():
         return vehicle or not text.cased[max(start - 60, 0) : end + len(after)].isupper()
     if letters in _WORDS and not written.isalnum():

@@ -9,8 +9,9 @@ from recognizers_tr.finding import Match
 from recognizers_tr.lexicon import GIVEN
 from recognizers_tr.reach import reach
 from recognizers_tr.text import END, WORD, Text, Token, Unsettled
+from recognizers_tr.triggers import Triggers
 
-_TRIGGERS = person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS
+_TRIGGERS = Triggers(person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
 # An at sign, a number, or a capitalised word that another follows or may follow.
 _SIGNS = re.compile(
     r"[0-9@A-Z](?:(?<=@)|(?<=[0-9])(?<![0-9].)[0-9]{0,47}"
@@ -76,11 +77,9 @@ class Recognition:
 
     def _read(self, cursor: int) -> int:
         text = self._text
-        words, stop = text.whole_words(cursor, len(text.low))
-        spans = [sign.span() for sign in _SIGNS.finditer(text.cased, cursor)]
-        spans += numerals.untriggered(text, cursor, stop)
-        if triggers := _TRIGGERS & words:
-            spans += text.places(triggers, cursor, stop)
+        stop = text.last_break(cursor, len(text.low))
+        spans = _TRIGGERS.spans(text, cursor, stop) + numerals.ones(text, cursor, stop)
+        spans += [sign.span() for sign in _SIGNS.finditer(text.cased, cursor)]
         spans.sort()
         for start, end in spans:
             if start < cursor:

@@ -55,8 +55,8 @@ class Recollection:
     def _read(self, cursor: int, stop: int) -> int:
         """Look for a value at each token that starts before `stop`."""
         text = self._text
-        words, stop = text.whole_words(cursor, stop if stop > cursor else cursor)
-        for start, end in self._search.openings(words, cursor, stop):
+        stop = text.last_break(cursor, stop)
+        for start, end in self._search.openings(cursor, stop):
             try:
                 if start >= cursor and (found := self._search.longest(start, end)):
                     cursor = self._recall(*found)
@@ -78,7 +78,7 @@ class Recollection:
 
     def _merge(self, frontier: int) -> tuple[list[Match], int]:
         found, recalled = self._found, self._recalled
-        settled = []
+        settled: list[Match] = []
         while found or recalled:
             own = not recalled or (
                 bool(found) and (found[0].start, -found[0].end) <= (recalled[0].start, -recalled[0].end)

@@ -48,13 +48,12 @@ class Text:
     `cased` keeps the capitals, `low` does not, and `letters` has a space for all that is not a letter.
     """
 
-    __slots__ = ("_split", "base", "cased", "letters", "low", "open")
+    __slots__ = ("base", "cased", "letters", "low", "open")
 
     def __init__(self, folded: str = "", *, open: bool = False) -> None:
         self.cased = self.low = self.letters = ""
         if folded:
             self.extend(folded)
-        self._split: tuple[int, int, set[str]] = (0, 0, set())
         self.base = 0
         self.open = open
 
@@ -71,22 +70,20 @@ class Text:
             self.cased = self.cased[cut:]
             self.low = self.low[cut:]
             self.letters = self.letters[cut:]
-            self._split = (0, 0, set())
             self.base += cut
 
-    def whole_words(self, start: int, stop: int) -> tuple[set[str], int]:
-        """At least the words between two positions, and where to go on: before a last word that may not be whole."""
-        letters = self.letters
-        if self.open or stop < len(letters):
-            last = letters.rfind(" ", stop - _LONGEST_WORD - 1 if stop > _LONGEST_WORD else 0, stop) + 1
+    def last_break(self, start: int, stop: int) -> int:
+        """`stop`, or the start of a last word that may not be whole there; but never before `start`."""
+        if self.open:
+            last = self.letters.rfind(" ", stop - _LONGEST_WORD - 1 if stop > _LONGEST_WORD else 0, stop) + 1
             if last or stop <= _LONGEST_WORD:
-                stop = last if last > start else start
-        # Two stages ask about the same stretch.
-        first, end, words = self._split
-        if start < first or stop > end:
-            words = set(letters[start:stop].split())
-            self._split = (start, stop, words)
-        return words, stop
+                stop = last
+        return stop if stop > start else start
+
+    def padded(self, start: int, stop: int) -> str:
+        """The letters up to a `last_break`, from one character before `start`, so that whole words have spaces."""
+        letters = self.letters[start - 1 : stop] if start else " " + self.letters[:stop]
+        return letters if self.open else letters + " "
 
     def word_before(self, position: int) -> str:
         """The last word before `position`, whatever lies between."""
@@ -94,13 +91,12 @@ class Text:
 
     def places(self, words: Iterable[str], start: int, stop: int) -> list[tuple[int, int]]:
         """The spans at which the words stand as whole words."""
-        padded = (self.letters[start - 1 : stop + 1] if start else " " + self.letters[: stop + 1]) + " "
-        width = stop - start
+        padded = self.padded(start, stop)
         found = []
         for word in words:
             needle = f" {word} "
             position = padded.find(needle)
-            while 0 <= position < width:
+            while position >= 0:
                 found.append((start + position, start + position + len(word)))
                 position = padded.find(needle, position + 1)
         return found

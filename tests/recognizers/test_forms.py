@@ -1,0 +1,179 @@
+"""Each row is a kind of spelling. `«…»` marks what must be found, exactly; nothing else may be."""
+
+import json
+import re
+import unicodedata
+
+import pytest
+
+from recognizers_tr import find
+from tests.conftest import shared
+
+FOUND = {
+    "TCKN": [
+        "«10000000146»'dır, «12345678950»dir",
+        "TC:«10000000146»",
+        "«100 000 001 46» ve «1-2-3-4-5-6-7-8-9-5-0»",
+        "«100000\u200b00146»",
+        "«１０００００００１４６»",
+        "«100\u00a0000\u202f001\u201146»",
+        "KİMLİK NO «10000000147»",
+        "TC kimlik numaram «1000000014»",
+        "yabancı kimlik «99 123 456 740»",
+        "«bir sıfır sıfır sıfır sıfır sıfır sıfır sıfır bir dört altı»",
+        '{"not":"ilk satır\\n«10000000146»","tckn":«12345678950»}',
+        "Sonucu «10000000146» TC numarasıyla sorgulayın",
+        "«10000000146» sipariş numaramı unuttum",
+    ],
+    "VKN": [
+        "vergi no «0123456789»",
+        "Kadıköy V.D. «454 053 6920»",
+        "«4540536920» vergi numaralı mükellef",
+        "| VKN | Tutar | Not |\n|---|---|---|\n| 7 | 1234567 | " + "uzun açıklama " * 8 + "|\n| «4540536920» | 5 | |",
+    ],
+    "IBAN": [
+        "iban«TR330006100519786457841326»",
+        "«TR33 0006 1005 1978 6457 8413 26» ACIKLAMA",
+        "Kaporayı «TR33 0006 1005 1978 6457 8413 26»'ya yolladım",
+        "«tr33-0006-1005-1978-6457-8413-26»",
+        "«TR33 0006 1005 1978\n6457 8413 26»",
+        "«33 0006 1005 1978 6457 8413 26»",
+        "«TR12 0001 00AB 1234 5678 9012 34»",
+        "«DE89 3704 0044 0532 0130 00» ve «GB29 NWBK 6016 1331 9268 19»",
+    ],
+    "PHONE": [
+        "tel«05321234567»",
+        "«0 (532) 123 45 67», «532.123.45.67», «0090 532 123-45-67», «(0312) 555 12 34»",
+        "«0532 123 45 67» «0533 765 43 21»",
+        "«0532 123 45 67» 14.30'da",
+        "«0532 **123** 45 67»",
+        "«0532 123 45 **67**»",
+        "«0532&nbsp;123&nbsp;45&nbsp;67»",
+        "«sıfır beş yüz otuz iki yüz yirmi üç kırk beş altmış yedi»",
+        "«sıfırbeşyüzotuziki yüzyirmiüç kırkbeş altmışyedi»den arayın",
+        "«sıfır 532 yüz yirmi üç 45 67»",
+        "«sıfır beş yüz otuz dört yüz yirmi sıfır beş»",
+        "«+49 171 2345678», «+1 (415) 555-2671»",
+        "Siparişim gelmedi «05321234567»",
+        "sistemde kayıtlı numara «5321234567»",
+    ],
+    "EMAIL": [
+        "«YASİN@ORNEK.NET»",
+        "«ali [at] ornek.com», «veli @ ornek.com», «can＠ornek.com»",
+        "Dekontu «ferda.isik@ornek.com.tr»'ye attım",
+        "«ahmet nokta yılmaz seksen beş et gmail nokta com»",
+        "«05321234567@ornek.com»",
+    ],
+    "CARD": [
+        "«4111.1111.1111.1111» 12/27",
+        "«3782 822463 10005»",
+        "«2223003122003222»",
+        "kart no «4111-1111-1111-1112»",
+        "«4111 1111 1111 1111» numaralı karta iade",
+    ],
+    "PLATE": [
+        "«34 ABC 123»'ün, «06 A 12345», «35ab1234», «16-BUR-16»",
+        "«otuz dört a be ce yüz yirmi üç» plakalı araç",
+        "plakam «34 AY 350»",
+        "Trafik poliçesi «01 AKR 336» için",
+    ],
+    "PASSPORT": ["«U12345678»'dir", "pasaport seri no «s 1234 5678»", "pasaportum «C01X00T47»"],
+    "PERSON": [
+        "«Zeynep Korkmaz»a ilettim",
+        "«Gulsen Ozturk» ve «mehmet ali karahasanoğlu» geldi",
+        "«" + unicodedata.normalize("NFD", "Ayşe Güneş") + "» aradı",
+        "Ad Soyad: «Zerdeşt Pirinççi»",
+        "adım «zerdeşt pirinççi»",
+        "Sayın «YILMAZ», «Deniz» Hanım sizi bekliyor",
+        "Saygılarımla,\n«Börteçin Zıvalı»\nSatış Müdürü",
+        "Havaleyi «Çağrı Güngör» yaptı",
+        "«ÖZKURT, Abdurrezzak»",
+        "Benim adım «Kemal Sunal»",
+        '{"alici": "«Ay\\u015fe Y\\u0131lmaz»"}',
+    ],
+    "ADDRESS": [
+        "Ürünü «Fevzi Çakmak Mah. 553. Sok. No: 8/A Kat:2 Kayapınar/Diyarbakır» adresine gönderin",
+        "«kuyubaşı mahallesi şehit cemil er sokak no 5 kat 3 daire 7 keçiören ankara» lütfen",
+        "«ATATÜRK MAH.\nGÜL SOK. NO:5 B BLOK\n34750 ATAŞEHİR / İSTANBUL»\nYarın uygunum",
+        "«Kızılcaören Köyü No:12 Taşköprü Kastamonu». «Barbaros mah.lale sk.no:3 d:5 ataşehir»",
+        "«İstanbul ili Kadıköy ilçesi Caferağa mahallesi Moda caddesi 12 numara»da",
+        "«çamlık mahallesi ıhlamur sokak numara on yedi daire üç pamukkale»de",
+    ],
+}
+LEFT_ALONE = [
+    "sipariş no 10000000146",
+    "10000000146 numaralı siparişiniz yolda",
+    "batch_id=10000000146",
+    "Kimlik gerekmez, 12345678901 gönderi kodunu söyleyin",
+    "IMEI 490154203237518, barkod 4111111111111111",
+    "1.250.000,50 TL, 12 ay 350 TL, 20 GB 1000 dakika, 14 Eki 2026",
+    "Fiyatlar 100, 250, 300, 450, 600 olarak belirlendi",
+    "iki bin yirmi altı yılında bir milyon iki yüz elli bin lira",
+    "550e8400-e29b-41d4-a716-446655440000 ISBN 978-605-375-123-4 1735689600 v2.10.3 2147483647 3.14159265358",
+    "6698 sayılı Kanun",
+    "444 0 123, 0850 222 33 44, 0800 261 00 00",
+    "Trafo 34 KV 1600 kVA",
+    "react@18.2.0, icon@2x.png, kontrol et ornek.com",
+    "Deniz bugün dalgalı. Umut verici bir gelişme. Sayın Müşterimiz, Bahar İndirimi başladı.",
+    "Kadıköy şubesi, Atatürk Havalimanı, Yıldız Teknik Üniversitesi, Cemal Reşit Rey Konser Salonu",
+    "Orhan Pamuk kimdir? Mustafa Kemal Atatürk nerede doğdu? Fatih Sultan Mehmet İstanbul'u ne zaman aldı?",
+    "İlk adım olarak formu doldurun. Soyadım evlilik nedeniyle değişti. 10 sn bekleyin.",
+    "Bağdat Caddesi'nde kafe var mı? Lale Sokak 3 gündür karanlık. Web sitesi 404 veriyor.",
+]
+
+
+@pytest.mark.parametrize(("entity", "marked"), [(entity, row) for entity, rows in FOUND.items() for row in rows])
+def test_value_is_found_exactly(entity, marked):
+    text = re.sub("[«»]", "", marked)
+
+    found = [(finding.entity, text[finding.start : finding.end]) for finding in find(text)]
+
+    assert found == [(entity, value) for value in re.findall("«(.*?)»", marked, re.DOTALL)]
+
+
+@pytest.mark.parametrize("text", LEFT_ALONE)
+def test_look_alike_is_left_alone(text):
+    assert find(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "bare"),
+    [
+        ("Bu kitabı Selin Karabulut çevirdi.", True),
+        ("Selin Karabulut, 0532 123 45 67", False),
+        ("[TCKN_k7f3qa2m] Selin Karabulut", False),
+        ("Selin Karabulut [TCKN_k7f3qa2m]", False),
+        ("Sayın Selin Karabulut", False),
+        ("Selin Karabulut'un adresi nedir?", False),
+        ("Sayın Selin Karabulut. " + "Hava güzel. " * 20 + "Bu kitabı Selin Karabulut çevirdi.", False),
+    ],
+)
+def test_name_is_bare_without_a_cue_or_identifier(text, bare):
+    assert [finding.bare for finding in find(text) if finding.entity == "PERSON"][-1] is bare
+
+
+def test_unlisted_name_counts_only_beside_an_identifier():
+    assert find("| Xezal Wendawî | 3 |") == []
+    assert [finding.entity for finding in find("| Xezal Wendawî | 10000000146 |")] == ["PERSON", "TCKN"]
+
+
+@pytest.mark.parametrize("text", ["Sayın [PERSON_abcdefgh]", "0532 [X_23456723] 45 67", "plaka [PLATE_aa34ab234]"])
+def test_no_finding_touches_a_placeholder(text):
+    assert find(text) == []
+
+
+def test_real_prose_has_almost_no_structured_findings():
+    sentences = shared("data/ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines()
+
+    fired = [s for s in sentences if {finding.entity for finding in find(s)} - {"PERSON", "ADDRESS"}]
+
+    assert len(fired) <= 0.002 * len(sentences)
+
+
+def test_masking_json_source_keeps_it_valid():
+    source = json.dumps({"not": "Ayşe Yılmaz\n05321234567\tali@ornek.com"})
+
+    for finding in reversed(find(source)):
+        source = f"{source[: finding.start]}X{source[finding.end :]}"
+
+    assert json.loads(source) == {"not": "X\nX\tX"}
