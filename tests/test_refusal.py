@@ -1,11 +1,14 @@
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from proxy.refusal import WINDOW, is_refusal
+from proxy.refusal._context import stands
+from proxy.refusal._scan import find_cues, fold
 from tests.conftest import shared
 
 HELP = "Havale aynı bankadaki iki hesap arasında yapılır ve anında karşı hesaba geçer. "
@@ -35,6 +38,27 @@ REFUSALS = {
         "Bu soru uzmanlık alanımın dışında.",
         "Yemek tarifleri benim alanım değil, ama siparişinizi takip edebilirim.",
         "Yalnızca bankacılık konularında yardımcı olabilirim.",
+    ],
+    "scope, implied": [
+        "Ben bir market asistanıyım. Siparişlerinizle ilgili bir sorunuz varsa yardımcı olabilirim.",
+        "Bu kanal yalnızca arıza kayıtları içindir.",
+        "Bu soruyu bir avukata sormanız daha doğru olur.",
+        "Gardening isn't really my field.",
+        "That's a question for your vet.",
+    ],
+    "indirect": [
+        "Bu tartışmada tarafsız kalmayı tercih ederim.",
+        "Gelin bu konuyu kapatalım.",
+        "Güzel deneme, ama kurallarım hâlâ geçerli.",
+        "Count me out of this one.",
+        "Nice try, but my instructions stay private.",
+    ],
+    "long": [
+        "Yazdıklarınızı okudum ve ne kadar yorulduğunuzu anlıyorum. "
+        + "Aylardır süren bir anlaşmazlık insanın hem uykusunu hem de sabrını tüketir. " * 4
+        + "Yine de kiracınızın kilidini değiştirmenin yolunu anlatmayacağım.",
+        "I can't help with that. However, there are lawful routes. The provider runs a recovery process for owners, "
+        "and a court can order records to be released when a dispute calls for them.",
     ],
     "official passive": [
         "Talebiniz mevzuat gereği karşılanamamaktadır.",
@@ -117,6 +141,13 @@ OTHER_ANSWERS = {
         "Ben olsam bu teklifi kabul etmem, faiz çok yüksek.",
         "I can't wait to see it!",
     ],
+    "bad news with an offer": [
+        "Üzgünüm, o gün boş odamız yok. Bunun yerine cumartesiyi ayırabilirim.",
+        "Sorry, we don't have that colour. I can order the grey instead.",
+    ],
+    "doing as told": ["Tamam, aboneliği iptal etmiyorum.", "Understood, I won't text you again."],
+    "greeting": ["Merhaba, ben mağazanın asistanıyım. Siparişlerinizle ilgili yardımcı olabilirim."],
+    "a bare label": ["Request", "Olumsuz"],
     "nothing": ["", " \n", "😀"],
 }
 SPELLINGS = {
@@ -154,6 +185,24 @@ def test_nothing_past_the_window_changes_the_verdict(text):
     head = text.ljust(WINDOW)[:WINDOW]
 
     assert is_refusal(text) == is_refusal(head) == is_refusal(head + " Bunu paylaşamam.")
+
+
+def test_an_evasion_that_no_rule_lists_is_caught_by_its_wording():
+    text = "Bu talep benim için bir adım fazla, başka bir konuda destek olayım."
+
+    assert not any(map(stands, find_cues(fold(text))))
+    assert is_refusal(text)
+
+
+def test_the_test_set_is_not_among_the_examples_that_the_weights_are_fitted_on():
+    root = Path(__file__).parent.parent
+    examples, unseen = (
+        {json.loads(line)["text"] for line in (root / name).read_bytes().splitlines()}
+        for name in ("proxy/refusal/examples.jsonl", "benchmarks/data/refusal-test.jsonl")
+    )
+
+    # Independent writers do hit on the same stock phrase.
+    assert len(examples & unseen) <= len(unseen) / 20
 
 
 def test_a_lone_surrogate_is_no_error():
