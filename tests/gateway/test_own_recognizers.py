@@ -59,11 +59,11 @@ def test_a_pattern_and_a_deny_list_work_both_ways_and_on_streams(api):
     turn = ask(f"Numaram MS-123 456, TC {A}", api, pii={"recognizers": RECOGNIZERS, "allow": ["MS-000 000"]})
     (own,) = placeholders(turn.sent, "CUSTOMER_NO")
 
-    heard = turn.hear(f"Sizinki {own}. Onunki MS-654 321, projesi Mavi Balina.\nÖrnek: MS-000 000").text
+    heard = turn.hear(f"Sizinki {own}. Onunki de MS-654 321, projesi Mavi Balina.\nÖrnek: MS-000 000").text
 
     other, project = placeholders(heard)
     assert "123 456" not in turn.raw_sent
-    assert heard == f"Sizinki MS-123 456. Onunki {other}, projesi {project}.\nÖrnek: MS-000 000"
+    assert heard == f"Sizinki MS-123 456. Onunki de {other}, projesi {project}.\nÖrnek: MS-000 000"
     assert project.startswith("[PROJECT_")
 
 

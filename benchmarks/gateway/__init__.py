@@ -1,0 +1,1 @@
+"""The gateway beside a bare relay and LiteLLM: `python -m benchmarks.gateway`."""

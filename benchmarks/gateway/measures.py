@@ -1,0 +1,137 @@
+"""One function for each figure. Each prints its own lines."""
+
+import asyncio
+import itertools
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import orjson
+
+from benchmarks.gateway.load import Load, body
+from benchmarks.gateway.mock import CHUNK_CHARS
+from benchmarks.gateway.servers import Server
+from benchmarks.gateway.texts import Texts
+
+ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Bench:
+    load: Load
+    texts: Texts
+    upstream: Server
+    gateway: Server
+    rivals: list[Server]
+
+    def prompt(self, size: int = 1024) -> str:
+        return self.texts.make(size, values=2 * size // 1024)
+
+
+async def _side_by_side(
+    bench: Bench, make: Callable[[], bytes], count: int, concurrency: int
+) -> dict[str, list[float]]:
+    """CPU seconds a request in each round. Rounds alternate between the servers, so that noise hits them alike."""
+    costs: dict[str, list[float]] = {}
+    for _ in range(1 + ROUNDS):
+        for server in (bench.gateway, *bench.rivals):
+            bodies = [make() for _ in range(max(count // 20, 8) if server.name == "LiteLLM" else count)]
+            costs.setdefault(server.name, []).append(await bench.load.cpu(server, bodies, concurrency) / len(bodies))
+    return {name: rounds[1:] for name, rounds in costs.items()}  # The first round warms up.
+
+
+def _print_costs(title: str, costs: dict[str, list[float]], scale: float) -> None:
+    print(title)
+    for name, rounds in costs.items():
+        ratios = [ours / theirs for ours, theirs in zip(costs["gateway"], rounds, strict=True)]
+        ratio = f"gateway / {name} = {statistics.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})"
+        print(f"  {name:8} {statistics.median(rounds) * scale:9.2f}   {ratio if name != 'gateway' else ''}")
+
+
+async def plain(bench: Bench) -> None:
+    costs = await _side_by_side(bench, lambda: body(bench.prompt()), 2000, 8)
+    _print_costs("CPU ms a request, 1 KB in and 1 KB out", costs, 1e3)
+
+
+async def chunks(bench: Bench) -> None:
+    costs = await _side_by_side(bench, lambda: body(bench.prompt(), stream=True), 24, 8)
+    await bench.load.ask(bench.upstream, body("Selam", stream=True))
+    _print_costs(f"CPU µs a chunk of {CHUNK_CHARS} characters, 10 ms apart", costs, 1e6 / len(await _sent(bench)))
+
+
+async def _sent(bench: Bench) -> list[tuple[float, int]]:
+    async with bench.load.http.get(bench.upstream.url.replace("/v1", "/sent")) as response:
+        return [(when, size) for when, size in await response.json()]
+
+
+async def lag(bench: Bench) -> None:
+    print("Characters by which the client lags the model on prose, just before each next chunk")
+    for server in (bench.gateway, *bench.rivals):
+        lags = []
+        for _ in range(8):
+            reads = await bench.load.ask(server, body("Anlat.", model="mock-prose", stream=True))
+            received = [(when, _characters(data)) for when, data in reads]
+            for (_, size), (until, _) in itertools.pairwise(await _sent(bench)):
+                lags.append(size - sum(count for when, count in received if when < until - 0.001))
+        print(f"  {server.name:8} mean {statistics.mean(lags):5.1f}, most {max(lags)}")
+
+
+def _characters(data: bytes) -> int:
+    events = [orjson.loads(event[6:]) for event in data.split(b"\n\n") if event.startswith(b"data: {")]
+    return sum(len(choice["delta"].get("content") or "") for event in events for choice in event["choices"])
+
+
+async def history(bench: Bench) -> None:
+    def conversation() -> list[str]:
+        return [bench.texts.make(values=turn % 10 == 0) for turn in range(99)]
+
+    async def cost(conversations: list[list[str]], turns: int, server: Server = bench.gateway) -> float:
+        bodies = [body(*each[: 2 * turns - 1]) for each in conversations]
+        return await bench.load.cpu(server, bodies) / len(bodies) * 1e3
+
+    unseen, seen = ([conversation() for _ in range(150)] for _ in range(2))
+    await cost(seen, 49)
+    print("CPU ms for turn 50 of a conversation of 1 KB messages")
+    print(f"  after turn 49 {await cost(seen, 50):6.2f}\n  never seen    {await cost(unseen, 50):6.2f}")
+    print(f"  floor         {await cost(seen, 50, bench.rivals[0]):6.2f}")
+
+
+async def growth(bench: Bench) -> None:
+    print("CPU ms a request by the size of its text, with two values a KB")
+    before = None
+    for kilobytes, count in ((10, 400), (100, 40), (1000, 4)):
+        rounds = [[body(bench.prompt(kilobytes * 1024)) for _ in range(count)] for _ in range(3)]
+        cost = statistics.median([await bench.load.cpu(bench.gateway, bodies, 1) for bodies in rounds]) / count * 1e3
+        print(f"  {kilobytes:5} KB {cost:8.1f}" + (f"   {cost / before:.1f} times the last" if before else ""))
+        before = cost
+
+
+async def streams(bench: Bench) -> None:
+    bodies = [body(bench.prompt(), model="mock-slow", stream=True) for _ in range(1000)]
+    await bench.load.cpu(bench.gateway, bodies, len(bodies))
+    print(f"1,000 streams at once: no error, peak {bench.gateway.megabytes('VmHWM'):.0f} MB")
+
+
+async def memory(bench: Bench) -> None:
+    sizes = []
+    for _ in range(8):
+        await bench.load.cpu(bench.gateway, (body(bench.texts.make(300, values=2)) for _ in range(25_000)))
+        sizes.append(f"{bench.gateway.megabytes():.0f}")
+    print(f"MB after each 25,000 of 200,000 requests with distinct sessions and values: {' '.join(sizes)}")
+
+
+async def fairness(bench: Bench) -> None:
+    large = asyncio.create_task(bench.load.ask(bench.gateway, body(bench.prompt(4 << 20))))
+    started, waits = time.monotonic(), []
+    while not large.done():
+        request, asked = body(bench.prompt()), time.monotonic()
+        waits.append(((await bench.load.ask(bench.gateway, request))[-1][0] - asked) * 1e3)
+    await large
+    print(
+        f"While 4 MB took {time.monotonic() - started:.1f} s, {len(waits)} small requests were answered: "
+        f"median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms"
+    )
+
+
+MEASURES = {each.__name__: each for each in (plain, chunks, lag, streams, memory, history, growth, fairness)}
