@@ -99,11 +99,10 @@ def wiki_sentences(path: Path) -> Iterator[tuple[str, list[tuple[int, int]]]]:
 
 
 def report_public(folder: Path) -> None:
-    prose = (folder / "ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines()
-    fired = [{finding.entity for finding in find(sentence)} for sentence in prose]
+    fired = [{finding.entity for finding in find(sentence)} for sentence in prose(folder)["BOUN prose"]]
     rows = [
-        ("BOUN sentences with a structured finding", share(sum(bool(f - set(WORDS)) for f in fired), len(prose))),
-        *((f"BOUN sentences with {entity}", share(sum(entity in f for f in fired), len(prose))) for entity in WORDS),
+        ("BOUN sentences with a structured finding", share(sum(bool(f - set(WORDS)) for f in fired), len(fired))),
+        *((f"BOUN sentences with {entity}", share(sum(entity in f for f in fired), len(fired))) for entity in WORDS),
     ]
     recalled, full, correct = [], [], []
     for text, names in wiki_sentences(folder / "turkish-wiki-ner/dev.conll"):
@@ -125,6 +124,14 @@ def report_public(folder: Path) -> None:
     table("Public data", ("Measure", "Result"), rows)
 
 
+def prose(folder: Path) -> dict[str, list[str]]:
+    rows = map(json.loads, (folder / "model-answers/answers.jsonl").read_text(encoding="utf-8").splitlines())
+    return {
+        "model answers": [line for row in rows for line in row["response_text"].splitlines() if 20 < len(line) < 300],
+        "BOUN prose": (folder / "ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines(),
+    }
+
+
 def pages(sentences: list[str], count: int) -> list[str]:
     """Different texts of 1 KB, each with one or two values."""
     rng, texts = random.Random(0), []
@@ -143,7 +150,7 @@ def cpu(work: Callable[[str], object], texts: list[str]) -> float:
     return time.process_time() - start
 
 
-def report_speed(sentences: list[str], tools: dict[str, Tool]) -> None:
+def report_speed(corpus: str, sentences: list[str], tools: dict[str, Tool]) -> None:
     texts = pages(sentences, 200)
     size = sum(len(text.encode()) for text in texts) / 1024
     scanner, known, rng = Scanner(), Known(), random.Random(1)
@@ -158,8 +165,8 @@ def report_speed(sentences: list[str], tools: dict[str, Tool]) -> None:
         times[name, index].append(cpu(tool, batch))
     cost = {name: sum(min(times[name, index]) for index in range(len(batches))) / size * 1e6 for name in tools}
     rows = ((name, f"{each:.0f}", f"{each / cost[OURS]:.2f}") for name, each in cost.items())
-    table("CPU on 1 KB texts, best of 7", ("Tool", "µs a KB", "Ratio"), rows)
-    rows = (stream_cost("prose", [" ".join(sentences)]), stream_cost("1 KB texts with values", texts))
+    table(f"CPU on 1 KB texts of {corpus}, best of 7", ("Tool", "µs a KB", "Ratio"), rows)
+    rows = (stream_cost(corpus, [" ".join(sentences)]), stream_cost("1 KB texts with values", texts))
     table("Streams, in chunks of 4 to 16 characters", ("Text", "µs a chunk", "Mean characters held"), rows)
 
 
@@ -199,7 +206,7 @@ def memory() -> Iterator[tuple[str, int]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("set", nargs="?", type=Path, default=Path(__file__).parent / "data/pii-test.jsonl")
-    parser.add_argument("--public", type=Path, help="folder of ud-turkish-boun, turkish-wiki-ner, university-addresses")
+    parser.add_argument("--public", type=Path, help="the folder of the public data that docs/recognizers.md names")
     parser.add_argument("--stress", action="store_true", help="also hostile text and memory; takes a few minutes")
     arguments = parser.parse_args()
     for path in filter(None, (arguments.set, arguments.public)):
@@ -209,12 +216,13 @@ def main() -> None:
     report_set(arguments.set, tools)
     if arguments.public:
         report_public(arguments.public)
-        sentences = (arguments.public / "ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines()
+        corpora = prose(arguments.public)
     else:
         rows = map(json.loads, filter(None, arguments.set.read_text(encoding="utf-8").splitlines()))
-        sentences = [row["text"] for row in rows if row["form"] == "negative"]
+        corpora = {"negative rows": [row["text"] for row in rows if row["form"] == "negative"]}
         print("\nWithout --public, the set's negative rows stand in for prose. They hold far more numbers.")
-    report_speed(sentences, tools)
+    for corpus, sentences in corpora.items():
+        report_speed(corpus, sentences, tools)
     if arguments.stress:
         report_stress()
 

@@ -81,11 +81,17 @@ class _Walk:
     def __init__(self, text: Text, position: int) -> None:
         self.text = text
         self.end = position
-        self.streets = self.sites = self.doors = self.places = 0
+        self.sites = self.doors = self.places = 0
+        self._streets: set[str] = set()
         self.last = ""
         """What the last certain token was: `kind`, `label`, `number` or `place`."""
         self.finished = False
         self._unknown: list[Token] = []
+
+    @property
+    def streets(self) -> int:
+        """Kinds, so that a list of neighbourhoods is no address."""
+        return len(self._streets)
 
     def run(self) -> None:
         position = self.end
@@ -154,7 +160,7 @@ class _Walk:
         if self.last == "kind" and not self._unknown and "," in token.gap and token.word in _STREETS:
             return 0  # A list of such words, with no names between them.
         if token.word in _STREETS or (token.word in _INFLECTED and token.word[:2] not in ("si", "ap")):
-            self.streets += 1
+            self._streets.add(SHORT_FORMS.get(token.word, token.word)[:3])
         elif token.word not in _PARTS:
             self.sites += 1
         self._accept(token.end, "kind")

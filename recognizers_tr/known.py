@@ -79,7 +79,7 @@ class Search:
         given, memory = self._sources
         if given._lettered or memory._lettered:
             words = text.letters[start:stop].split()
-            present = {*filter(given._beginnings.__contains__, words), *filter(memory._beginnings.__contains__, words)}
+            present = {word for known in self._sources if known._lettered for word in known._beginnings.keys() & words}
             found = text.places(present, start, stop) if present else found
         if given._numeric or memory._numeric:
             found += [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]

@@ -94,6 +94,8 @@ class Stretch:
         last = self.words[-1]
         if word in SURNAMES and last in GIVEN:
             return True
+        if self.cue >= OWN and len(self.words) == 1 and not names.never_a_name(word):
+            return True
         # After a first name, a capital outweighs an ending: `Ayşe Yazgısı`.
         return word not in COMMON if self.cased and last in PLAIN_GIVEN else not names.everyday(word)
 
@@ -110,11 +112,17 @@ class Stretch:
             return False
         if names.family_name(word) and word not in COMMON:
             return True
+        return self._fits_unsure(token, word)
+
+    def _fits_unsure(self, token: Token, word: str) -> bool:
+        last, several = self.words[-1], len(self.words) > 1
         # Once there is a surname, only a sure one can follow it.
         if several and last not in GIVEN:
             return False
         if word in LISTED:
             return word not in WORDY_SURNAMES or self._fits_wordy(token)
+        if self.cue >= OWN and not several and len(word) > 3 and self._ends_clause(token):
+            return not names.never_a_name(word)
         if len(word) < 3 or (several and last in SURNAMES) or names.everyday(word):
             return False
         if self.cue == OWN and last in GIVEN and not self.cased and names.surname_like(word):
@@ -131,6 +139,10 @@ class Stretch:
             return True
         following = self.text.next(token.end)
         return following is not None and following.gap == " " and names.family_name(following.word)
+
+    def _ends_clause(self, token: Token) -> bool:
+        following = self.text.next(token.end)
+        return following is None or following.gap not in GAPS
 
     def closes(self, token: Token) -> bool:
         """Whether the phrase may end with the token."""

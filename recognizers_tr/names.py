@@ -56,11 +56,14 @@ _GIVEN_ENDINGS = ("ettin", "attin", "eddin", "ullah", "nur", "gul", "naz", "han"
 _INFIX = re.compile(
     r"[iu]yor|[ae]c[ae][kg]|m[ae]kt[ae]|[ae]bil[im]|[dt][iu]g[iu]|l[ae]r[iu]|l[iu]g[iu]|m[ae]s[iu]n"
 ).search
-_ENDING_BACKWARDS = re.compile(
-    r"[mk][iu][dt]|z[iu][nm][iu]..|r[iu][dt]..|n?[ae][dl]n[iu]|(?:[iu]t)?s[iu]m.|(?:n?[ae]d|[ae])?r[ae]l...|k[ae]m..|k[ae]r[ae]"
-    r"|m[iu]r[iuae]..|[iu][dl][ae]m..|[iu]s...|n?[iu]n[iu]..|nek|[iu]d[lrnzy].|[iu]t[kstp].|[ae]n[iu]..|ik[ae][dt]..."
-).match
-_CASE_ENDING = re.compile(r"(?:[^lc][iu]|[iue]m|[dt][ae]n?|y[ae]|l[ae])\Z").search
+_VERB_BACKWARDS = (
+    r"[mk][iu][dt]|z[iu][nm][iu]..|r[iu][dt]..|(?:[iu]t)?s[iu]m.|k[ae]m..|k[ae]r[ae]|m[iu]r[iuae]..|[iu][dl][ae]m..|nek"
+    r"|[iu]d[lrnzy].|[iu]t[kstp].|m[iu]y[aeiu]...|m[iu]l[ae]...|[ae]sr[aeiu]..|p[iu]...."
+)
+_NOUN_BACKWARDS = r"n?[ae][dl]n[iu]|(?:n?[ae]d|[ae])?r[ae]l...|[iu]s...|n?[iu]n[iu]..|[ae]n[iu]..|ik[ae][dt]..."
+_ends_as_a_verb = re.compile(_VERB_BACKWARDS).match
+_ENDING_BACKWARDS = re.compile(f"{_VERB_BACKWARDS}|{_NOUN_BACKWARDS}").match
+_CASE_ENDING = re.compile(r"(?:[^lcaeo][iu]|[iue]m|[dt][ae]n?|y[ae]|l[ae])\Z").search
 _SOFTENED = {"k": "g", "p": "b", "t": "d"}
 _STEMS = frozenset(word for word in COMMON | INSTITUTIONS | NOUNS if len(word) > 3)
 _STEMS |= {word[:-1] + _SOFTENED[word[-1]] for word in _STEMS if word[-1] in _SOFTENED}
@@ -129,6 +132,11 @@ def everyday(word: str) -> bool:
     if word in LISTED or _formed_as_a_surname(word):
         return False
     return bool(_ENDING_BACKWARDS(word[::-1]) or _INFIX(word)) or ordinary(word)
+
+
+def never_a_name(word: str) -> bool:
+    """Stricter than `everyday`, for where a name is expected: `Kuşçubaşı` and `Dursune` only end like nouns."""
+    return everyday(word) and bool(ordinary(word) or _ends_as_a_verb(word[::-1]) or _INFIX(word))
 
 
 def derived(word: str) -> bool:

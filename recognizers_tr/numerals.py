@@ -29,8 +29,10 @@ _NUMBER_WORD = "|".join(VALUES)
 # The first word of a token that is all number words, as in `beşyüzotuziki`.
 _FIRST_WORD = re.compile(rf"({_NUMBER_WORD})(?:{_NUMBER_WORD})*")
 _INFLECTED = re.compile(rf"({_NUMBER_WORD}|dord)(?:{_NUMBER_WORD})*(?:{SUFFIX.pattern})")
+# In `5 milyon`, the word is no part of a string of digits.
+_OPENERS = [word for word, value in VALUES.items() if value <= 1000]
 OPENINGS = frozenset(
-    (first + second + third)[:6] for first in VALUES for second in ("", *VALUES) for third in ("", *VALUES)
+    (first + second + third)[:6] for first in _OPENERS for second in ("", *VALUES) for third in ("", *VALUES)
 ) | {"cift"}
 """The first six letters of every token that can begin a spoken number."""
 TRIGGERS = frozenset(opening for opening in OPENINGS if len(opening) < 6) - {"bir"}
@@ -38,7 +40,7 @@ LONG_OPENINGS = frozenset(opening for opening in OPENINGS if len(opening) == 6)
 
 _JOINS = re.compile(r"[ \n.,/()*_`|~>-]{0,6}").fullmatch
 _FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", "sonra"))
-_GOES_ON = "|".join(sorted({*VALUES, *_FILLERS, *PROVINCES, "dord", "cift", "tane"}))
+_GOES_ON = "|".join(sorted({*_OPENERS, *_FILLERS, *PROVINCES, "dord", "cift", "tane"}))
 # Two digits before a short word may be a plate.
 _ALONE = re.compile(
     rf"(?<![a-z])(?:(?:[0-9]|bir|iki|uc|yuz|bin|[0-9]{{3,5}})[ ,.:;)\"]{{1,3}}(?=[a-z])"
@@ -116,6 +118,8 @@ def spoken(text: Text, token: Token, inflected: bool = False) -> list[Group]:
     if word is None:
         return []
     value = VALUES.get(word, 4)
+    if value > 1000:
+        return []
     total, part = (value, 0) if value >= 1000 else (0, value)
     options = [Group(token, token.start + len(word), str(value), True)]
     while (following := text.next(options[-1].end)) and following.gap in ("", " "):

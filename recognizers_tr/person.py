@@ -18,6 +18,7 @@ TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]
 
 _PAIR = re.compile(f"[A-Z]{TO_NEXT_CAPITAL}").match
 _TELLING = LISTED | HONORIFICS | FAMILIAR | NAMING | PARTICLES
+_NO_PART = (COMMON | NOUNS | INSTITUTIONS) - _TELLING - {"o"}
 _CALLED = (" adli ", " isimli ", " adina")
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
 _IDENTIFIER = re.compile(r"[0-9][0-9][0-9]|@|\x01").search
@@ -36,17 +37,21 @@ def read(text: Text, token: Token) -> Match | int:
             return token.end
         found = _beginning_at(text, first, text.next(first.end))
         return found if isinstance(found, Match) else token.end
-    if word not in GIVEN and (word in COMMON or _only_opens_sentence(text, token)):
+    if (word in COMMON or word in _NO_PART) and word not in GIVEN:
         return token.end
     following = text.next(token.end)
-    if word not in TRIGGERS and not _PAIR(text.cased, token.start):
+    if word not in TRIGGERS and (following is None or following.word in _NO_PART or not _PAIR(text.cased, token.start)):
         return token.end
     return _beginning_at(text, token, following)
 
 
 def _only_opens_sentence(text: Text, token: Token) -> bool:
     """A rare name may end like an inflected word, but then only a capital in mid-sentence gives it away."""
-    return names.everyday(token.word) and (names.ordinary(token.word) or text.opens_sentence(token))
+    return (
+        token.word not in GIVEN
+        and names.everyday(token.word)
+        and (names.ordinary(token.word) or text.opens_sentence(token))
+    )
 
 
 def _before_honorific(text: Text, honorific: Token) -> Match | None:
@@ -79,6 +84,8 @@ def _beginning_at(text: Text, first: Token, following: Token | None) -> Match | 
     cue = name_cues.before(text, first.start)
     if cue < LOOSE and not _promising(text, first, following):
         return first.end
+    if cue < OWN and _only_opens_sentence(text, first):
+        return first.end
     stretch = Stretch(text, first, following, cue)
     if stretch.begins_too_early():
         return first.end
@@ -94,7 +101,7 @@ def _promising(text: Text, first: Token, following: Token | None) -> bool:
     word = following.word
     if word in _TELLING:
         return True
-    if word in COMMON or word in NOUNS or word in INSTITUTIONS:
+    if word in _NO_PART:
         return False
     if first.word in GIVEN:
         return text.capital(following) or names.family_name(names.uninflected(word)) or names.surname_like(word)
@@ -143,6 +150,8 @@ def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
     if first in GIVEN or (stretch.capital and cue >= ROLE):
         return len(first) > 1 or len(words[-1]) > 1
     listed = words[-1] in LISTED or names.family_name(words[-1])
+    if cue == OWN and not listed:
+        return not names.may_be_inflected(first) and not names.everyday(words[-1]) and not names.derived(first)
     return listed and (stretch.capital or not names.may_be_inflected(first))
 
 
@@ -162,10 +171,12 @@ def _follows_a_sure_cue(stretch: Stretch) -> bool:
 
 def _outweighs_ending(stretch: Stretch) -> bool:
     """A rare first name may end like an inflected word: `Dursune Özdemir`."""
-    if not stretch.cased or len(stretch.words) < 2 or names.ordinary(stretch.words[0]):
+    if len(stretch.words) < 2 or names.never_a_name(stretch.words[0]):
         return False
     surname = names.family_name(stretch.words[1])
-    return stretch.cue >= OWN or (surname and not stretch.text.opens_sentence(stretch.tokens[0]))
+    if stretch.cue >= OWN:
+        return stretch.cased or surname
+    return surname and stretch.cased and not stretch.text.opens_sentence(stretch.tokens[0])
 
 
 def _is_a_lone_name(stretch: Stretch) -> bool:
@@ -215,8 +226,13 @@ def _has_a_rare_first_name(stretch: Stretch, surname: bool) -> bool:
         )
     if stretch.cased and names.surname_like(rest[-1]) and not stretch.text.opens_sentence(stretch.tokens[0]):
         return True
-    inverted = names.family_name(first) and (rest[0] in GIVEN or names.given_like(rest[0]))
-    return inverted or (surname and (stretch.cased or len(first) == 1 or not names.may_be_inflected(first)))
+    if stretch.cased or len(first) == 1:
+        return surname or (names.family_name(first) and rest[0] in GIVEN)
+    # In capitals throughout, only words that can be nothing else will do.
+    given = rest[0] in PLAIN_GIVEN or names.given_like(rest[0]) or not stretch.text.shouted(stretch.tokens[1])
+    if given and names.family_name(first) and (rest[0] in GIVEN or names.given_like(rest[0])):
+        return True
+    return rest[-1] in names.UNMISTAKABLE or rest[-1].endswith("oglu")
 
 
 def _may_be_a_surname(stretch: Stretch) -> bool:

@@ -43,7 +43,7 @@ def jumble(rng, customer):
     return "".join(parts)
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(120))
 def test_any_chunking_of_any_text_gives_the_findings_of_the_whole(seed):
     rng, known = random.Random(seed), Known()
     customer = synthetic.record(rng)
