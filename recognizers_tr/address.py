@@ -31,7 +31,7 @@ _SITES = words(
 _KINDS = _STREETS | _SITES
 # These only continue an address.
 _PARTS = words("merkezi üzeri ilçesi ili çarşısı pasajı binası tower towers kule etap kısım ada parsel küme semti site")
-_PARTS |= words("yurdu park avm center km")
+_PARTS |= words("yurdu park avm center km nolu numaralı")
 _LABELS = words(
     "no numara numarası nu n kat k daire dai d da blok bl blk kapı iç dış pk posta kodu bina ofis villa zemin"
 )
@@ -115,12 +115,14 @@ class _Walk:
         """Once the town has been named, a new sentence or line is something else."""
         if self._unknown and ". " in token.gap and len(self._unknown[-1].word) > 5:
             return True
+        if ";" in token.gap and self.doors:
+            return True
         if self.last != "place" or not self.places or not (self.doors or self.streets > 1):
             return False
-        ends = ";" in token.gap or ". " in token.gap or "\n" in token.gap
-        return ends and not (
-            token.word in PROVINCES or token.word == "turkiye" or (len(token.word) == 5 and token.word.isdigit())
-        )
+        postcode = len(token.word) == 5 and token.word.isdigit()
+        if "\n" in token.gap:
+            return not (postcode or token.word in PLACES)
+        return ". " in token.gap and not (postcode or token.word in PROVINCES)
 
     def take(self, token: Token) -> int:
         """Where to go on, or zero if the address cannot include the token."""

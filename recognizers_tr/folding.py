@@ -23,18 +23,18 @@ _ESCAPES = {"n": "\n", "r": " ", "t": " ", "\\": "\\", '"': '"', "/": "/"}
 _TAGS = {"br": "\n", "p": "\n", "li": "\n", "tr": "\n", "div": "\n", "td": "|", "th": "|"}
 
 # Everything else is Latin-5, which one table folds at C speed.
-_SPECIAL = re.compile(r"[^\x00-\x24\x27-\x3b\x3d-\x5a\x5d-\xac\xae-\xcf\xd1-\xdc\xdf-\xef\xf1-\xfc\xffğĞıİşŞ]")
+_SPECIAL = re.compile(r"[^\x00-\x1a\x1c-\x24\x27-\x3b\x3d-\x5a\x5d-\xac\xae-\xcf\xd1-\xdc\xdf-\xef\xf1-\xfc\xffğĞıİşŞ]")
 _SEQUENCE = re.compile(
     r"(?P<placeholder>\[[A-Z][A-Z0-9_]{0,63}_[a-z2-7]{8,64}\])"
     r'|\\u(?P<code>[0-9a-fA-F]{4})|\\(?P<escape>[nrt\\"/])|%(?P<percent>20|40|2[Bb])'
     r"|(?P<reference>&(?:[A-Za-z]{2,6}|#[0-9]{2,5}|#x[0-9a-fA-F]{2,4});)"
     r"|</?(?P<tag>br|p|li|tr|div|td|th|b|i|u|em|strong|span|code|mark) ?/?>"
-    rf"|(?P<unseen>[{_UNSEEN}]{{1,{_LONGEST_UNSEEN}}})"
+    rf"|(?P<unseen>[{_UNSEEN}]{{1,{_LONGEST_UNSEEN}}}|\x1b\[[0-9;]{{0,16}}m)"
 )
 # Every beginning of a sequence that more text could complete.
 _UNFINISHED = re.compile(
     r"(?:\[(?:[A-Z][A-Z0-9_]{0,64}[a-z2-7]{0,64})?|\\(?:u[0-9a-fA-F]{0,3})?|%[24]?|&#?[A-Za-z0-9]{0,6}"
-    rf"|</?[a-z]{{0,6}} ?/?|[{_UNSEEN}]{{1,{_LONGEST_UNSEEN - 1}}})\Z"
+    rf"|</?[a-z]{{0,6}} ?/?|\x1b\[?[0-9;]{{0,16}}|[{_UNSEEN}]{{1,{_LONGEST_UNSEEN - 1}}})\Z"
 )
 _is_unseen = re.compile(f"[{_UNSEEN}]").match
 

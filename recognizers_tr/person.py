@@ -4,7 +4,17 @@ import re
 
 from recognizers_tr import name_cues, names
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import COMMON, GIVEN, INSTITUTIONS, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, WORDY_SURNAMES
+from recognizers_tr.lexicon import (
+    COMMON,
+    GIVEN,
+    INSTITUTIONS,
+    NOUNS,
+    PLACES,
+    PROVINCES,
+    PUBLIC_FIGURES,
+    SURNAMES,
+    WORDY_SURNAMES,
+)
 from recognizers_tr.name_cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, NAMING, OPENERS, OWN, PUBLIC, ROLE, TITLES
 from recognizers_tr.name_stretch import GAPS, PARTICLES, Stretch
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
@@ -19,6 +29,8 @@ TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]
 _PAIR = re.compile(f"[A-Z]{TO_NEXT_CAPITAL}").match
 _TELLING = LISTED | HONORIFICS | FAMILIAR | NAMING | PARTICLES
 _NO_PART = (COMMON | NOUNS | INSTITUTIONS) - _TELLING - {"o"}
+_CELL_BORDERS = frozenset((",", ";", "|", " | ", '","', '";"', '", "', "||"))
+_GOES_ON = re.compile(" [a-z]|[0-9]").match
 _CALLED = (" adli ", " isimli ", " adina")
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
 _IDENTIFIER = re.compile(r"[0-9][0-9][0-9]|@|\x01").search
@@ -43,6 +55,22 @@ def read(text: Text, token: Token) -> Match | int:
     if word not in TRIGGERS and (following is None or following.word in _NO_PART or not _PAIR(text.cased, token.start)):
         return token.end
     return _beginning_at(text, token, following)
+
+
+def in_two_cells(text: Text, first: Token) -> tuple[Match, ...]:
+    """A first name and a surname in neighbouring columns. They are two findings, so that the row keeps its shape."""
+    last = text.next(first.end) if text.capital(first) else None
+    if (
+        last is None
+        or last.gap not in _CELL_BORDERS
+        or not text.capital(last)
+        or (last.word in GIVEN and last.word not in SURNAMES)
+    ):
+        return ()
+    unlisted = first.word in PLAIN_GIVEN and last.word not in PLACES and not names.everyday(last.word)
+    if not (last.word in SURNAMES or names.family_name(last.word) or unlisted) or _GOES_ON(text.after(last.end, 2)):
+        return ()
+    return tuple(Match(token.start, token.end, "PERSON", bare=True) for token in (first, last))
 
 
 def _only_opens_sentence(text: Text, token: Token) -> bool:

@@ -14,7 +14,7 @@ _LINKS = words("nokta dot tire alt çizgi çizgisi alttire underscore")
 STREET_NAME_WORDS = words(
     "yeni eski yukarı aşağı orta büyük küçük şehit şht gazi hacı mimar mareşal general org prof dr doktor sultan yıl "
     "paşa bey hoca şair piri milli ulu kuzey güney doğu batı organize sanayi kazım adnan aziz yavuz molla şeyh "
-    "ili ilçesi "
+    "ili ilçesi nolu "
     "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık"
 )
 _NAME_LIKE = GIVEN | SURNAMES | PLACES | STREET_NAME_WORDS | (frozenset(VALUES) - {"bir"}) | {"te", "t"}

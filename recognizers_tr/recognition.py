@@ -46,6 +46,8 @@ class Recognizers:
             if word in address.TRIGGERS and self._address:
                 found = address.match(text, token)
             if found is None and self._person:
+                if word in GIVEN and (cells := person.in_two_cells(text, token)):
+                    return cells, cells[-1].end
                 found = person.read(text, token)
         if isinstance(found, Match):
             return (found,), max(found.end, token.end)

@@ -2,6 +2,7 @@
 
 from stdnum.tr import tckimlik
 
+from recognizers_tr import cues
 from recognizers_tr.number import CERTAIN, LIKELY, LOOSE, NO, Number
 
 LENGTHS = range(10, 13)
@@ -12,12 +13,19 @@ def valid(digits: str) -> bool:
     return len(digits) == 11 and digits[0] != "0" and tckimlik.calc_check_digits(digits[:9]) == digits[9:]
 
 
+def _formatted_by_a_spreadsheet(number: Number) -> bool:
+    """`10.000.000.146`, in a column whose header says what it is."""
+    if number.shape != (2, 3, 3, 3) or number.lead.vetoed or cues.is_amount(number.after):
+        return False
+    return cues.mentioned(number.text, number.start, "TCKN")
+
+
 def judge(number: Number) -> int:
     if len(number.digits) != 11:
         return LOOSE if number.alone and number.introduced("TCKN") else NO
     if valid(number.digits):
         plain = number.introduced("TCKN") or (number.stands_out(*_SHAPES) and not number.dismissed())
-        return CERTAIN if plain or number.announced("TCKN") else NO
+        return CERTAIN if plain or number.announced("TCKN") or _formatted_by_a_spreadsheet(number) else NO
     if number.digits[0] == "0":
         return LOOSE if number.alone and number.introduced("TCKN") else NO
     return LIKELY if (number.alone or number.stands_out(*_SHAPES)) and number.announced("TCKN") else NO

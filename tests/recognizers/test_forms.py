@@ -13,6 +13,7 @@ FOUND = {
     "TCKN": [
         "«10000000146»'dır, «12345678950»dir",
         "TC:«10000000146»",
+        "tckn;yaş;şehir\n«10.000.000.146»;34;Van",
         "«100 000 001 46» ve «1-2-3-4-5-6-7-8-9-5-0»",
         "«100000\u200b00146»",
         "«１０００００００１４６»",
@@ -87,6 +88,9 @@ FOUND = {
         "Sayın «YILMAZ», «Deniz» Hanım sizi bekliyor",
         "Saygılarımla,\n«Börteçin Zıvalı»\nSatış Müdürü",
         "Havaleyi «Çağrı Güngör» yaptı",
+        "| «Deniz» | «Kaya» |\n1;«Ayşe»;«Zıvalı»;2",
+        "\x1b[31m«Ayşe Yılmaz\x1b[0m»",
+        "ad soyad: «oğuz kuşçubaşı»",
         "«ÖZKURT, Abdurrezzak»",
         "Benim adım «Kemal Sunal»",
         '{"alici": "«Ay\\u015fe Y\\u0131lmaz»"}',
@@ -96,6 +100,7 @@ FOUND = {
         "«kuyubaşı mahallesi şehit cemil er sokak no 5 kat 3 daire 7 keçiören ankara» lütfen",
         "«ATATÜRK MAH.\nGÜL SOK. NO:5 B BLOK\n34750 ATAŞEHİR / İSTANBUL»\nYarın uygunum",
         "«Kızılcaören Köyü No:12 Taşköprü Kastamonu». «Barbaros mah.lale sk.no:3 d:5 ataşehir»",
+        "«Çiçek Apt. D:4\nGül Sk. Moda\nKadıköy İstanbul»; «yenişehir mah. 12 nolu sokak no 3»",
         "«İstanbul ili Kadıköy ilçesi Caferağa mahallesi Moda caddesi 12 numara»da",
         "«çamlık mahallesi ıhlamur sokak numara on yedi daire üç pamukkale»de",
     ],
@@ -168,6 +173,13 @@ def test_real_prose_has_almost_no_structured_findings():
     fired = [s for s in sentences if {finding.entity for finding in find(s)} - {"PERSON", "ADDRESS"}]
 
     assert len(fired) <= 0.002 * len(sentences)
+
+
+def test_every_character_keeps_the_offsets_after_it():
+    noise = "".join(map(chr, range(0x3000))) + "\ud800\U0001d7ce\U0001f600ﬃ"
+    text = f"{noise} TC 10000000146"
+
+    assert text[find(text)[-1].start :] == "10000000146"
 
 
 def test_masking_json_source_keeps_it_valid():

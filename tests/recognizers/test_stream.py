@@ -12,7 +12,8 @@ from tests.recognizers.test_forms import FOUND, LEFT_ALONE
 SENTENCES = [re.sub("[«»]", "", row) for rows in FOUND.values() for row in rows] + LEFT_ALONE
 # The pieces at which a decision may hang on what comes next.
 FRAGMENTS = (
-    "[TCKN_abcd2345] [PERSON_ \\n \\u0131 \\ &nbsp; <b> % \u200b \u0301 ( + ** tr TR te re at et nokta @ . , \n ' - "
+    "[TCKN_abcd2345] [PERSON_ \\n \\u0131 \\ &nbsp; <b> % \x1b[0m | \u200b \u0301 ( + ** tr TR te re "
+    "at et nokta @ . , \n ' - "
     "bir yüz beş çift tane artı 0 90 532 34 ab U 12345678 Mah. sokak no kat istanbul, Kadıköy adresim gmail com "
     "Bey adım Sayın Ali Kaya ali kaya Zorba plaka tc pasaport 😀 Иван"
 ).split(" ")
