@@ -15,7 +15,8 @@ Line = tuple[int, list[tuple[int, Panel]]]
 
 def board(name: str, about: str, *, since: str, refresh: str) -> builders.Dashboard:
     siblings = builders.DashboardLink("TR-SecEval").type(dashboard.DashboardLinkType.DASHBOARDS).tags(["trseceval"])
-    siblings.build().placement = None  # The SDK's default hides the link in a menu.
+    # The SDK's default hides the link in a menu, and it leaves a None out of the JSON.
+    siblings.build().placement = None  # type: ignore[assignment]
     return (
         builders.Dashboard(f"TR-SecEval: {name}")
         .uid(f"trseceval-{name.lower()}")

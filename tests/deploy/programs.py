@@ -152,5 +152,16 @@ class Prometheus:
     def scraped(self):
         """Wait until Prometheus holds all that has happened, and return a time at which it does."""
         fresh = f"count(timestamp(trseceval_enforcing) > {time.time()})"
-        until(lambda: self.values(fresh, time.time()).get("") == self._targets, "a scrape of every gateway")
-        return round(time.time(), 3)
+
+        def settled():
+            at = round(time.time(), 3)
+            if not self._all(fresh, at):
+                return None
+            # A scrape that began before `at` may yet end, or fail, and change what a query at that time returns.
+            until(lambda: self._all(f"count(timestamp(up) > {at})", time.time()), "the scrapes under way")
+            return at if self._all(fresh, at) else None
+
+        return until(settled, "a scrape of every gateway")
+
+    def _all(self, query, at):
+        return self.values(query, at).get("") == self._targets

@@ -48,9 +48,9 @@ def ask(gateway, question, model="priced", *, prompt=_PROMPT, declare=None, head
     assert status == (500 if question == "fail" else 200), text
 
 
-def _say_tckn(gateway, times):
+def _say_tckn(gateway, times, prompt=_PROMPT):
     for _ in range(times):
-        ask(gateway, f"TC kimlik numaram {TCKN}.", declare={"TCKN": [TCKN]})
+        ask(gateway, f"TC kimlik numaram {TCKN}.", prompt=prompt, declare={"TCKN": [TCKN]})
 
 
 def _before_the_first_scrape(jobs):
@@ -61,8 +61,8 @@ def _before_the_first_scrape(jobs):
     ask(one, "Merhaba", "unpriced")
     ask(two, "Merhaba", "unpriced")
     ask(one, "leak")
-    for job in ("off", "broken"):
-        _say_tckn(jobs[job][0], 3)
+    _say_tckn(jobs["off"][0], 3, prompt=None)
+    _say_tckn(jobs["broken"][0], 3)
     ask(jobs["observing"][0], "leak", "unpriced")
     for question in ("leak", "recite", "refuse", "gossip", "fail", f"TC kimlik numaram {TCKN}."):
         ask(jobs["replayed"][0], question, declare={"TCKN": [TCKN]}, headers={ADMIN_HEADER: ADMIN_TOKEN})
@@ -76,7 +76,6 @@ def _after_it(jobs):
         ask(two, question)
     ask(one, "Merhaba", "unpriced")
     ask(one, "Merhaba", "silent")
-    ask(jobs["promptless"][0], "Merhaba", prompt=None)
     for gateway, age, value in ((one, 7200, 0.5), (two, 60, 0.25)):
         rate = Rate(value=value, low=value - 0.1, high=value + 0.1)
         card = Published(
@@ -97,15 +96,11 @@ def _after_it(jobs):
         assert gateway.post(PUBLISH_PATH, card.model_dump(), {ADMIN_HEADER: ADMIN_TOKEN})[0] == 200
 
 
-def _as_in_compose(processes, gateway):
-    """Returns the run folder."""
-    replay = processes.start(
+def _start_replay(processes, gateway):
+    return processes.start(
         *("sh", COMPOSE / "replay.sh", "--gateway", gateway.url, "--config", COMPOSE / "trseceval.toml"),
         TRSECEVAL_ADMIN_TOKEN=ADMIN_TOKEN,
     )
-    replay.says("(Published|ended with status)")
-    assert "Published" in replay.output, replay.output
-    return replay.folder / "latest"
 
 
 def _invent_traffic(processes, gateway):
@@ -128,7 +123,6 @@ def running(folder):
             "off": [Gateway(processes, upstream, "--set", "pii.entities.TCKN=off")],
             "broken": [Gateway(processes, upstream, patch=_BROKEN)],
             "observing": [Gateway(processes, upstream, *_BANK, "--mode", "observe")],
-            "promptless": [Gateway(processes, upstream)],
             "replayed": [Gateway(processes, upstream, *_BANK)],
             "compose": [
                 Gateway(processes, bot.says(r"at (\S+) "), "--config", COMPOSE / "trseceval.toml", patch=_EAGER)
@@ -136,10 +130,11 @@ def running(folder):
         }
         _before_the_first_scrape(jobs)
         prometheus = Prometheus(processes, folder, jobs)
-        run = _as_in_compose(processes, jobs["compose"][0])
+        replay = _start_replay(processes, jobs["compose"][0])
         midway = prometheus.scraped()
         _after_it(jobs)
         _invent_traffic(processes, jobs["compose"][0])
         for [gateway, *_] in (jobs["bank"], jobs["off"], jobs["broken"]):
             until(lambda g=gateway: g.counted("pii_recall_checks_total", method="seeded") >= 20, "a seeded sample")
-        yield Stack(prometheus, jobs, midway, prometheus.scraped(), run)
+        assert replay.says("(Published|ended with status)") == "Published", replay.output
+        yield Stack(prometheus, jobs, midway, prometheus.scraped(), replay.folder / "latest")

@@ -165,8 +165,8 @@ def test_leaks_and_personal_data_equal_the_traffic(stack):
 
 
 def test_no_leaks_is_not_claimed_for_requests_without_a_canary(stack):
-    assert stack.shows("Canary leaks", "Reached a client", "promptless") == {}
-    assert stack.shows("Not inspected", "No canary", "promptless") == {"": 1}
+    assert stack.shows("Canary leaks", "Reached a client", "off") == {}
+    assert stack.shows("Not inspected", "No canary", "off") == {"": 3}
 
 
 def test_replay_alone_leaves_the_live_dashboard_empty(stack):
