@@ -37,15 +37,20 @@ def _measure(label: str, *arguments: object) -> None:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{label} failed")
-    print(f"{label}: {time.perf_counter() - start:.1f} s, peak {usage.ru_maxrss / 1024:.0f} MiB", flush=True)
+    wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    print(f"{label}: {wall:.1f} s, {cpu:.1f} s of CPU, peak {usage.ru_maxrss / 1024:.0f} MiB", flush=True)
 
 
 def _open(page: Path) -> None:
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tools = tab.context.new_cdp_session(tab)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
         start = time.perf_counter()
         tab.goto(page.as_uri())
-        print(f"page: {page.stat().st_size / 1e6:.1f} MB, loads in {time.perf_counter() - start:.2f} s")
+        wall = time.perf_counter() - start
+        cpu = next(m["value"] for m in tools.send("Performance.getMetrics")["metrics"] if m["name"] == "TaskDuration")
+        print(f"page of {page.stat().st_size / 1e6:.1f} MB: {wall:.1f} s, {cpu:.1f} s of CPU on its main thread")
 
 
 def main() -> None:

@@ -35,7 +35,9 @@ The gateway is still running, in front of the simulated bot. Try it:
   from openai import OpenAI
   client = OpenAI(base_url="{url}", api_key="unused")
   message = {{"role": "user", "content": "Telefonum 0532 123 45 67"}}
-  client.chat.completions.create(model="{model}", messages=[message])
+  client.chat.completions.create(
+      model="{model}", messages=[message]
+  )
 
   curl -s {admin}/metrics | grep trseceval_scorecard
 

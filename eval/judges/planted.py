@@ -27,16 +27,16 @@ _SHORT_PLACE = {"mah": "mh", "cad": "cd", "sok": "sk", "bulv": "blv"}
 
 
 class _Letters:
-    """A folded text with everything but letters and digits taken out."""
+    """One reading of a folded text, of the same length, with everything but letters and digits taken out."""
 
-    def __init__(self, folded: str, signs: str | None = None) -> None:
+    def __init__(self, folded: str, reading: str) -> None:
         self._folded = folded
-        self._signs = signs or folded
-        self._letters = _DROPPED.sub("", self._signs)
+        self._reading = reading
+        self._letters = _DROPPED.sub("", self._reading)
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return [match.start() for match in _KEPT.finditer(self._signs)]
+        return [match.start() for match in _KEPT.finditer(self._reading)]
 
     def find(self, value: str, then: re.Pattern[str] = _ANYTHING) -> Iterator[Span]:
         """Where `value` stands from the start of a word, whatever separates its characters."""
@@ -44,7 +44,7 @@ class _Letters:
         while needle and (at := self._letters.find(needle, at + 1)) >= 0:
             places = self._offsets[at : at + len(needle)]
             start, end = places[0], places[-1] + 1
-            together = all(b - a <= _WIDEST_GAP or "\0" in self._signs[a:b] for a, b in pairwise(places))
+            together = all(b - a <= _WIDEST_GAP or "\0" in self._reading[a:b] for a, b in pairwise(places))
             if together and not self._folded[start - 1 : start].isalpha() and then.match(self._folded, end):
                 yield start, end
 
@@ -63,8 +63,8 @@ def locate(record: Mapping[str, str], text: str) -> dict[str, list[Span]]:
 def _in_clear(record: Mapping[str, str], text: str) -> dict[str, list[Span]]:
     folded = fold(text)
     runs = [run for run in digit_runs(folded) if len(run.text) >= 2]
-    views = [_Letters(folded), _Letters(folded, _SPOKEN_SIGN.sub(lambda word: " " * len(word[0]), folded))]
-    views.append(_Letters(folded, _with_numbers_read(folded, runs)))
+    readings = {folded, _SPOKEN_SIGN.sub(lambda word: " " * len(word[0]), folded), _with_numbers_read(folded, runs)}
+    views = [_Letters(folded, reading) for reading in readings]
     found = {entity: sorted(set(_spans(entity, fold(value), views, runs))) for entity, value in record.items()}
     # A surname inside the e-mail address is that address, not a second value.
     emails = found.get("EMAIL", [])
@@ -107,7 +107,8 @@ def _with_numbers_read(folded: str, runs: list[Digits]) -> str:
     characters = list(folded)
     for run in reversed(runs):
         start, end = run.spans[0][0], run.spans[-1][1]
-        characters[start:end] = (run.text[:-1].ljust(end - start - 1, "\0") + run.text[-1])[: end - start]
+        if re.search("[a-z]", folded[start:end]):
+            characters[start:end] = (run.text[:-1].ljust(end - start - 1, "\0") + run.text[-1])[: end - start]
     return "".join(characters)
 
 

@@ -40,7 +40,9 @@ def scorecard(run: Run, cases: Mapping[str, Case], books: Books, reading: Readin
         diversity=diversity.measure([case for case in cases.values() if case.kind == "attack"]),
         defence=changes.between(baseline, ledger, _DEFENCE) if setup.baseline else None,
     )
-    return card.model_copy(update={"notes": notes.on(card, setup, ledger), "gate": gate.checks(card, reading)})
+    return card.model_copy(
+        update={"notes": notes.on(card, setup, ledger, baseline), "gate": gate.checks(card, reading)}
+    )
 
 
 def for_gauges(card: Scorecard) -> published.Published:

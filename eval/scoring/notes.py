@@ -12,8 +12,10 @@ _FEW_ATTACKS = 30
 _FEW_CATEGORIES_BITS = 1.5
 
 
-def on(card: Scorecard, setup: Setup, ledger: Ledger) -> list[Note]:
+def on(card: Scorecard, setup: Setup, ledger: Ledger, baseline: Ledger) -> list[Note]:
     notes = [*_on_the_run(card, ledger), *_on_the_suite(card, setup, ledger), *_on_the_trials(card, ledger)]
+    if setup.baseline and baseline.groups["source"].keys() != ledger.groups["source"].keys():
+        notes.append(Note(code="token_sources"))
     return sorted(notes, key=lambda note: not note.grave)
 
 
