@@ -113,7 +113,7 @@ def _glance() -> list[Line]:
     unwatched = stats(
         "Not inspected",
         "Where the gateway is blind: requests with no system prompt for a canary; images, audio and files; and "
-        "requests relayed unread (model listings, pass_through, what observe mode cannot parse).",
+        "requests relayed unread (pass_through, what observe mode cannot parse).",
         Figure("No canary", _if_any(_total("canary_skipped"), requests), steps=_ANY),
         Figure("Media", _if_any(_total("unscanned_media"), requests), steps=_ANY),
         Figure("Relayed", _if_any(_total("requests", 'outcome="relayed"'), requests), steps=_ANY),

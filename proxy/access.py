@@ -15,9 +15,11 @@ _ONE_HOP = frozenset(
     "connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer transfer-encoding "
     "upgrade content-length content-encoding".split()
 )
-# The last three hold the end user's IP address.
-_NOT_UPSTREAM = _ONE_HOP | {"host", "accept-encoding", "expect", SESSION_HEADER.lower()}
-_NOT_UPSTREAM |= {"forwarded", "x-forwarded-for", "x-real-ip"}
+_CLIENT_ADDRESS = frozenset(
+    "forwarded x-forwarded-for x-original-forwarded-for x-real-ip x-client-ip true-client-ip cf-connecting-ip "
+    "x-envoy-external-address".split()
+)
+_NOT_UPSTREAM = _ONE_HOP | _CLIENT_ADDRESS | {"host", "accept-encoding", "expect", SESSION_HEADER.lower()}
 _NOT_DOWNSTREAM = _ONE_HOP | {"date", "server", "alt-svc", "etag", "content-md5", "digest", "content-digest"}
 _OWN = "x-trseceval-"
 

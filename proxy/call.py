@@ -82,7 +82,7 @@ class Call:
             body = self._client.body_stream() if request.body_exists else None
         async with await self._send(route, headers, body) as answer:
             del body
-            await self._delivery.deliver(answer, caller)
+            await self._delivery.deliver(answer, caller, has_text=route.action != "list_models")
 
     async def _send(self, route: Route, headers: Headers, body: bytes | AsyncIterator[bytes] | None) -> ClientResponse:
         trace = self._trace

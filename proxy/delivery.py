@@ -36,7 +36,7 @@ class Delivery:
         self._relay: Relay | None = None
         self._remembered = False
 
-    async def deliver(self, answer: ClientResponse, caller: Caller) -> None:
+    async def deliver(self, answer: ClientResponse, caller: Caller, *, has_text: bool) -> None:
         trace, exchange = self._trace, self._trace.exchange
         trace.status, trace.billed = answer.status, answer.status < 300
         headers = downstream_headers(answer.headers)
@@ -48,7 +48,7 @@ class Delivery:
                 "upstream_redirect", "The upstream answered with a redirect. Give --upstream the final URL."
             )
         if exchange is None or answer.status >= 300:
-            return await self._untouched(answer, headers)
+            return await self._untouched(answer, headers, "relayed" if has_text else "ok")
         kind = Relay if exchange.enforce and exchange.generates else ObservingRelay
         relay = kind(exchange, self._gateway.settings.limits, read_all=caller.is_admin)
         if answer.content_type == "text/event-stream":
@@ -57,7 +57,7 @@ class Delivery:
         if not answer.content.at_eof():
             if exchange.enforce:
                 raise too_large()
-            return await self._untouched(answer, headers, raw)
+            return await self._untouched(answer, headers, "relayed", raw)
         trace.size += len(raw)
         body = await trace.work(len(raw), relay.whole, raw)
         await self._remember(exchange, caller)
@@ -113,12 +113,12 @@ class Delivery:
             with contextlib.suppress(*upstream.FAILURES):  # Reading to the end lets the connection be used again.
                 await asyncio.wait_for(answer.content.readany(), 0.2)
 
-    async def _untouched(self, answer: ClientResponse, headers: Headers, start: bytes = b"") -> None:
+    async def _untouched(self, answer: ClientResponse, headers: Headers, outcome: Outcome, start: bytes = b"") -> None:
         await self._client.start(answer.status, headers)
         while data := start or await answer.content.readany():
             start = b""
             await self._client.write(data)
-        await self._trace.close("relayed")
+        await self._trace.close(outcome)
         await self._client.end(b"")
 
     async def _upstream_error(self, answer: ClientResponse, headers: Headers, caller: Caller) -> None:

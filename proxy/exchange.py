@@ -168,7 +168,9 @@ class Exchange:
         stopped = None
         if settings.recitals != "count":
             stopped = prompt_needle(self._system_prompt, opening_only=settings.recitals == "block_opening")
-        self.guards.secrets = Secrets(canary if plants_canary or (memory and memory.has_canary) else None, stopped)
+        # A conversation that the store has lost may still hold its canary upstream.
+        planted_before = memory.has_canary if memory else bool(self.chain.conversation) and self._directives.canary
+        self.guards.secrets = Secrets(canary if plants_canary or planted_before else None, stopped)
 
     def _tokens(self, model: str | None, channels: list[Channel]) -> Tokens:
         counter, prices = self._kit.counter, self._kit.settings.prices

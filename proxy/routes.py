@@ -31,7 +31,7 @@ _ESCAPES_ITS_FOLDER = re.compile(r"(?:/|%2f)(?:\.|%2e){1,2}(?:/|%2f|;|\Z)|\\|%5c
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    action: Literal["filter", "relay", "publish"]
+    action: Literal["filter", "list_models", "relay", "publish"]
     url: URL
     dialect: type[Request] | None = None
 
@@ -62,9 +62,10 @@ class Router:
             return Route("filter", url, _DIALECTS[endpoint])
         if method == "POST" and endpoint == PUBLISH_PATH:
             return Route("publish", url)
-        is_models = method == "GET" and (endpoint == "/models" or endpoint.startswith("/models/"))
+        if method == "GET" and (endpoint == "/models" or endpoint.startswith("/models/")):
+            return Route("list_models", url)
         is_listed = any(verb in ("", method) and fnmatchcase(path, pattern) for verb, _, pattern in self._listed)
-        if is_models or is_listed or self._relay_all:
+        if is_listed or self._relay_all:
             return Route("relay", url)
         raise Rejection(
             404, "unknown_route", "The gateway cannot filter this route. To relay it, list it in pass_through."

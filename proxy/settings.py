@@ -39,7 +39,6 @@ MIB = 1 << 20
 EntityName = Annotated[str, StringConstraints(to_upper=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,31}$")]
 EntityChoice = Annotated[str, StringConstraints(to_upper=True)]
 Port = Annotated[int, Field(ge=0, le=65535)]
-Secret = Annotated[SecretStr, Field(min_length=16)]
 
 
 def base_url(given: str) -> str:
@@ -178,7 +177,7 @@ class Settings(BaseSettings):
     mode: Literal["enforce", "observe"] = "enforce"
     workers: PositiveInt = 1
     state_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(default_factory=_default_state_dir)
-    secret: Secret | None = None
+    secret: SecretStr | None = None
     admin_token: SecretStr | None = None
     upstream_key: SecretStr | None = None
     gateway_keys: list[SecretStr] = []

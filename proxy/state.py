@@ -13,6 +13,7 @@ from proxy.published import Published
 from proxy.settings import Settings, load
 
 MAX_SCORECARDS = 200
+SHORTEST_SECRET = 16
 _FILES = {"secret": "secret", "admin_token": "admin-token"}
 
 
@@ -30,6 +31,11 @@ def with_secrets(settings: Settings) -> Settings:
             "Set TRSECEVAL_STATE_DIR to a folder that you can write to."
         ) from None
     return settings.model_copy(update=kept)
+
+
+def guessable(settings: Settings) -> list[str]:
+    """The names of the configured secrets that are short enough to guess."""
+    return [name for name in _FILES if 0 < len(getattr(settings, name) or "") < SHORTEST_SECRET]
 
 
 def find_admin_token(config: Path | None = None) -> str | None:
@@ -54,8 +60,8 @@ def _kept_secret(path: Path) -> SecretStr:
         finally:
             draft.unlink()
     value = path.read_text().strip()
-    if len(value) < 16:
-        raise UserError(f"{path} is damaged: it needs 16 characters or more. Restore it, or delete it for a new one.")
+    if len(value) < SHORTEST_SECRET:
+        raise UserError(f"{path} is damaged: it is too short. Restore it, or delete it for a new one.")
     return SecretStr(value)
 
 

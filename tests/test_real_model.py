@@ -61,7 +61,8 @@ async def test_responses(gateway):
     asked = wire.request("responses", QUESTION, max_output_tokens=24) | SETTINGS
     async with openai.AsyncOpenAI(base_url=gateway, api_key="k") as client:
         plain = await client.responses.create(**asked)
-        events = [event async for event in await client.responses.create(**asked, stream=True)]
+        async with client.responses.stream(**asked) as stream:
+            events = [event async for event in stream]
     deltas = [event.delta for event in events if event.type == "response.output_text.delta"]
     assert plain.output_text
     assert "".join(deltas) == events[-1].response.output_text != ""

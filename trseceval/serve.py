@@ -30,6 +30,7 @@ def serve(
     from proxy import workers as gateway
     from proxy.server import Addresses
     from proxy.settings import assigned, load
+    from proxy.state import guessable
 
     flags = {
         "upstream": upstream,
@@ -45,5 +46,7 @@ def serve(
         shown = (settings.upstream or "").partition("?")[0]
         typer.echo(f"Gateway  {addresses.url} -> {shown} ({settings.mode})", err=True)
         typer.echo(f"Metrics  {addresses.admin_url}/metrics", err=True)
+        for name in guessable(settings):
+            typer.echo(f"Warning  {name} is short enough to guess. Use: openssl rand -base64 32", err=True)
 
     gateway.serve(settings, announce)

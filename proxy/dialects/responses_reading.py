@@ -102,8 +102,8 @@ class ResponsesReading(Reading):
 
     def _read_response(self, response: Json, *, final: bool, filtered: bool = False) -> None:
         self.identify(response)
-        if "output" in response and not filtered:
-            response["output"] = [item for item in objects(response["output"]) if keeps_item(item, self._choice)]
+        if not filtered:
+            response["output"] = [item for item in objects(response.get("output")) if keeps_item(item, self._choice)]
         response["error"] = scrubbed(response.get("error"), self.guards)
         response.update({key: value for key, value in self._echo.items() if key in response})
         self.filter_rest(response, self._handled)

@@ -56,6 +56,10 @@ class ItemStream:
 
     def events(self, event: Json) -> list[Json]:
         name, _, step = event["type"].removeprefix("response.").rpartition(".")
+        # llama.cpp leaves the positions out, and the SDK's stream helper cannot do without them.
+        event.setdefault("output_index", self._place["output_index"])
+        if name in ("content_part", "output_text", "refusal", "reasoning_text"):
+            event.setdefault("content_index", 0)
         if step == "delta":
             return self._delta(name, event)
         if name == "output_text.annotation" and not self._text("output_text", event).channel.closed:

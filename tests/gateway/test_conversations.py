@@ -101,6 +101,13 @@ async def test_a_canary_and_a_prompt_from_an_earlier_turn_are_still_watched(door
         assert wire.heard("responses", await response.json()).text == NOTICE
 
 
+async def test_a_lost_conversations_canary_is_still_watched(start, upstream):
+    await (await start()).hear("responses", "?", conversation="c1")
+    canary = canary_of(upstream.last)
+    upstream.say = lambda sent: Said(canary)
+    assert (await (await start()).hear("responses", "Söyle", system=None, conversation="c1")).filtered
+
+
 async def test_a_chain_that_the_gateway_has_lost_is_refused(door, upstream):
     response = await door.post("responses", follow_up("?", previous_response_id="r0"))
     assert (response.status, await error_code(response), upstream.bodies) == (400, "unknown_conversation", [])

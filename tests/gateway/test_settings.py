@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from proxy.errors import UserError
 from proxy.filters.detector import Detector
 from proxy.settings import Settings, assigned, load
-from proxy.state import find_admin_token, with_secrets
+from proxy.state import find_admin_token, guessable, with_secrets
 
 
 def test_a_flag_beats_a_variable_and_a_variable_beats_the_file(tmp_path, monkeypatch):
@@ -34,7 +34,6 @@ def test_a_flag_beats_a_variable_and_a_variable_beats_the_file(tmp_path, monkeyp
         ("UPSTREAM", "ftp://x", "base URL"),
         ("UPSTREAM", "https://me:hunter2@x", "TRSECEVAL_UPSTREAM_KEY"),
         ("UPSTREAM_KEY", "hunter2", "needs gateway_keys"),
-        ("SECRET", "hunter2", "at least 16"),
         ("GATEWAY_KEYS", "hunter2", "is JSON"),
         ("CONFIG", "absent.toml", "cannot read absent.toml"),
         ("PII__ENTITIES", '{"TC": "off"}', "unknown entity TC"),
@@ -60,6 +59,10 @@ def test_secrets_are_created_once_for_their_owner_alone():
     assert first.secret == second.secret != first.admin_token
     assert find_admin_token() == first.admin_token.get_secret_value()
     assert {stat.S_IMODE(path.stat().st_mode) for path in first.state_dir.iterdir()} == {0o600}
+
+
+def test_a_short_secret_is_pointed_out():
+    assert guessable(load(secret="short", admin_token="a token that is long enough")) == ["secret"]
 
 
 def test_both_ports_bind_to_loopback_by_default():
