@@ -6,6 +6,7 @@ A row of the set has `text`, `form` (plain, hard or negative) and `spans` of `st
 """
 
 import argparse
+import gc
 import itertools
 import json
 import random
@@ -186,10 +187,16 @@ def stream_cost(name: str, texts: list[str]) -> tuple[str, str, str]:
 
 def report_stress() -> None:
     def row(name: str, unit: str) -> tuple[str, ...]:
-        small, large = (cpu(find, [unit * (size // len(unit.encode()))]) for size in (10**5, 10**6))
+        small, large = (
+            min(cpu(find, [unit * (size // len(unit.encode()))]) for _ in range(3)) for size in (10**5, 10**6)
+        )
         return name, f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}"
 
-    table("Hostile text", ("Text", "s for 100 KB", "s for 1 MB", "Ratio"), (row(*item) for item in HOSTILE.items()))
+    table(
+        "Hostile text, best of 3",
+        ("Text", "s for 100 KB", "s for 1 MB", "Ratio"),
+        (row(*item) for item in HOSTILE.items()),
+    )
     table("Memory kept after scanning distinct values", ("Values", "KB"), memory())
 
 
@@ -199,6 +206,7 @@ def memory() -> Iterator[tuple[str, int]]:
     for count in range(1, 100_001):
         find(synthetic.sentence(rng, ENTITIES[count % len(ENTITIES)], hard=False).text)
         if count in (1_000, 10_000, 100_000):
+            gc.collect()  # Empties the interpreter's free lists.
             yield f"{count:,}", tracemalloc.get_traced_memory()[0] // 1024
     tracemalloc.stop()
 

@@ -7,13 +7,14 @@ from recognizers_tr import address, email, numerals, phone
 from recognizers_tr.finding import Match
 from recognizers_tr.folding import fold
 from recognizers_tr.spelling import normalise, parts
-from recognizers_tr.text import END, SUFFIX, WORD, Text, Token
+from recognizers_tr.text import END, LETTER, SUFFIX, WORD, Text, Token
 from recognizers_tr.triggers import Triggers
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200
 _NUMBERS = re.compile(r"[0-9](?<![0-9].)[0-9]{0,47}")
 _SPOKEN = Triggers(numerals.TRIGGERS, numerals.LONG_OPENINGS)
+_LETTERS = re.compile(f"{LETTER}+")
 _SILENT = email.SPELLED_MARKS | {"bosluk"}
 _JOINS = re.compile(r"[^!?]{0,8}").fullmatch
 _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
@@ -22,14 +23,15 @@ _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
 class Known:
     """Values met earlier in a conversation, or declared by the application."""
 
-    __slots__ = ("_beginnings", "_lettered", "_numeric", "_values")
+    __slots__ = ("_beginnings", "_first_words", "_numeric", "_values")
 
     def __init__(self) -> None:
         # Letters and digits -> entity, canonical value, and the position from which it counts.
         self._values: dict[str, tuple[tuple[str, str, int], ...]] = {}
         self._beginnings: dict[str, int] = {}
-        # What the values begin with: a search for a kind that is absent is skipped.
-        self._lettered = self._numeric = False
+        self._first_words: set[str] = set()
+        self._numeric = False
+        """Whether some value begins with a digit."""
 
     def __len__(self) -> int:
         return len(self._values)
@@ -42,7 +44,8 @@ class Known:
         other = Known()
         other._values = self._values.copy()
         other._beginnings = self._beginnings.copy()
-        other._lettered, other._numeric = self._lettered, self._numeric
+        other._first_words = self._first_words.copy()
+        other._numeric = self._numeric
         return other
 
     def learn(self, entity: str, folded: str, since: int) -> None:
@@ -57,9 +60,22 @@ class Known:
         if not entries or all(entry[1] != normal for entry in entries):
             self._values[key] = (*entries, (entity, normal, since))[:8]
             self._numeric |= key[0] <= "9"
-            self._lettered |= key[0] > "9"
+            self._first_words.update(_first_words(entity, folded, key))
             for beginning in accumulate(key):
                 self._beginnings.setdefault(beginning, since)
+
+
+def _first_words(entity: str, folded: str, key: str) -> list[str]:
+    """The words that may begin the value. Very short ones, such as the `de` of `Deniz`, would slow all prose down."""
+    letters = _LETTERS.match(key)
+    if letters is None:
+        return []
+    spellings = list(accumulate(letters[0]))
+    return (
+        [*spellings[2:], *WORD.findall(folded)[:1], letters[0]]
+        if entity in ("PERSON", "ADDRESS", "EMAIL")
+        else spellings
+    )
 
 
 class Search:
@@ -77,9 +93,9 @@ class Search:
         text = self._text
         found: list[tuple[int, int]] = []
         given, memory = self._sources
-        if given._lettered or memory._lettered:
+        if given._first_words or memory._first_words:
             words = text.letters[start:stop].split()
-            present = {word for known in self._sources if known._lettered for word in known._beginnings.keys() & words}
+            present = given._first_words.intersection(words) | memory._first_words.intersection(words)
             found = text.places(present, start, stop) if present else found
         if given._numeric or memory._numeric:
             found += [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]

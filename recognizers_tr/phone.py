@@ -76,7 +76,7 @@ def _judge_turkish(number: Number, national: str, plus: bool) -> int:
 
 
 def _judge_foreign(number: Number, plus: bool) -> int:
-    if len(number.digits) < 9 or number.broken:
+    if len(number.digits) < 9 or number.broken or not (plus or number.alone):
         return NO
     try:
         parsed = phonenumbers.parse("+" + number.digits.removeprefix("00"))
