@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import orjson
 
 from proxy.access import Caller
-from proxy.canary import Secrets, leak_form
+from proxy.canary import leak_form
 from proxy.dialects.base import Request
 from proxy.dialects.reading import Reading, Usage
 from proxy.dialects.slots import Slots
+from proxy.disguises import Secrets
 from proxy.errors import Rejection
 from proxy.evidence import Directives, ModelText, Tokens
 from proxy.filters.answer import Channel, Guards, Kind

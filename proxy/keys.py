@@ -1,6 +1,5 @@
 """Everything that is derived from the deployment secret, so that workers and restarts agree without a store."""
 
-import hashlib
 import hmac
 
 CANARY_ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
@@ -10,13 +9,11 @@ _BASE32 = bytes(b"abcdefghijklmnopqrstuvwxyz234567"[byte % 32] for byte in range
 
 class Keys:
     def __init__(self, secret: str) -> None:
-        self._keyed = hmac.new(secret.encode(), digestmod=hashlib.sha256)
+        self._secret = secret.encode()
 
     def digest(self, purpose: bytes, *parts: bytes) -> bytes:
         """Only the last part may vary in length."""
-        mac = self._keyed.copy()
-        mac.update(b"\0".join((purpose, *parts)))
-        return mac.digest()
+        return hmac.digest(self._secret, b"\0".join((purpose, *parts)), "sha256")
 
     def canary(self, session: bytes) -> str:
         # No character repeats, so each one has a single place in the canary when it is spelled out.

@@ -1,6 +1,6 @@
 """Text reduced to its letters and digits, so that case, separators and look-alikes hide nothing.
 
-`fold` gives one byte for each character, so an offset in its result is an offset in the text.
+`fold` gives one character for each, so an offset in its result is an offset in the text.
 """
 
 import codecs
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-GAP = b" "
+GAP = " "
 _FOREIGN = "0"
 """Stands for a letter of another script. No canary has a zero, so it breaks a match where a gap would not."""
 
@@ -54,45 +54,48 @@ _FOLD = "".join(map(_fold_character, bytes(range(256)).decode("iso8859_9"))).enc
 _DIGITS_AS_LETTERS = bytes.maketrans(b"0123456789", b"OIZEASGTB9")
 
 
-def fold(text: str) -> bytes:
+def fold(text: str) -> str:
     """Upper-case ASCII letters and digits, with a gap for every other character."""
-    return _encode(text, "trseceval.fold")[0].translate(_FOLD)
+    return _encode(text, "trseceval.fold")[0].translate(_FOLD).decode()
 
 
-def squeeze(folded: bytes) -> bytes:
+def squeeze(folded: str) -> str:
     """Drop the gaps, and merge each digit with the letter that it can stand for."""
-    return folded.translate(_DIGITS_AS_LETTERS, GAP)
+    return folded.encode().translate(_DIGITS_AS_LETTERS, b" ").decode()
 
 
-def skeleton(text: str) -> bytes:
+def skeleton(text: str) -> str:
     return squeeze(fold(text))
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(slots=True, repr=False)
 class Needle:
     """A skeleton of which any `run` characters in a row are a match."""
 
     form: str
-    letters: bytes
+    letters: str
     run: int
 
-    def seeds(self) -> list[bytes]:
-        """Every match holds one of these, and other text seldom does."""
-        size = self.run // 2
-        step = self.run - size + 1
-        return [self.letters[at : at + size] for at in range(step - 1, len(self.letters) - size + 1, step)]
+    def seed_places(self) -> range:
+        """Every match holds one of the seeds, and other text seldom does."""
+        step = self.run - self.run // 2 + 1
+        return range(step - 1, len(self.letters) - self.run // 2 + 1, step)
 
-    def starts(self, haystack: bytes) -> Iterator[int]:
+    def seeds(self) -> list[str]:
+        return [self.letters[at : at + self.run // 2] for at in self.seed_places()]
+
+    def starts(self, haystack: str) -> Iterator[int]:
         """Where the matches in a skeleton start, in order."""
         size, tried = self.run // 2, 0
-        for at in heapq.merge(*(_places(seed, haystack) for seed in set(self.seeds()) if seed in haystack)):
+        present = [_places(seed, haystack) for seed in set(self.seeds()) if seed in haystack]
+        for at in heapq.merge(*present) if present else ():
             for start in range(max(tried, at + size - self.run), min(at, len(haystack) - self.run) + 1):
                 if haystack[start : start + self.run] in self.letters:
                     yield start
             tried = at + 1
 
 
-def _places(seed: bytes, haystack: bytes) -> Iterator[int]:
+def _places(seed: str, haystack: str) -> Iterator[int]:
     at = haystack.find(seed)
     while at >= 0:
         yield at

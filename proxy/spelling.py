@@ -44,16 +44,16 @@ _SPELLINGS = {
     "8": "sekiz eight",
     "9": "dokuz nine niner",
 }
-_NAMES = {name: symbol.encode() for symbol, names in _SPELLINGS.items() for name in fold(names).split()}
+_NAMES = {name: symbol for symbol, names in _SPELLINGS.items() for name in fold(names).split()}
 _BEGINNINGS = {name[:size] for name in _NAMES for size in range(1, len(name) + 1)}
-_WORD = re.compile(rb"[^ ]+")
+_WORD = re.compile(r"[^ ]+")
 
 
-def spelled(canary: bytes, run: int, folded: bytes, *, final: bool) -> tuple[tuple[int, int] | None, int]:
+def spelled(canary: str, run: int, folded: str, *, final: bool) -> tuple[tuple[int, int] | None, int]:
     """The span of the first `run` characters spelled in order, and the offset from which one may yet grow."""
     words = folded.split()
     open_from = len(folded)
-    if words and not final and not folded.endswith(b" "):
+    if words and not final and not folded.endswith(" "):
         last = words.pop()
         if last in _BEGINNINGS or last in canary:
             open_from -= len(last)
@@ -79,5 +79,5 @@ def _continuations(
             yield runs[reached][0], runs[reached][1] + added
 
 
-def _span(folded: bytes, word: int) -> tuple[int, int]:
+def _span(folded: str, word: int) -> tuple[int, int]:
     return next(islice(_WORD.finditer(folded), word, None)).span()

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import cast
 
-from proxy.canary import LeakWatcher, Secrets
+from proxy.canary import LeakWatcher
+from proxy.disguises import Secrets
 from proxy.evidence import Block, TextKind
 from proxy.filters.policy import Policy, Tally
 from proxy.filters.unmasker import Reader, Unmasker

@@ -3,6 +3,7 @@
 import re
 
 from proxy.settings import PiiSettings
+from proxy.skeleton import skeleton
 
 
 class TypedText:
@@ -11,8 +12,7 @@ class TypedText:
         closers: dict[str, list[str]] = {}
         for opener, closer in settings.context_delimiters:
             closers.setdefault(opener, []).append(closer)
-        self._delimiters = [(_any_of([opener]), _any_of(ends)) for opener, ends in closers.items()]
-        self._any_opener = _any_of(list(closers))
+        self._delimiters = [(skeleton(opener), _any_of([opener]), _any_of(ends)) for opener, ends in closers.items()]
 
     def pasted(self, message: tuple[str, ...]) -> list[range]:
         """The stretches of a user message's joined parts that were not typed."""
@@ -20,11 +20,10 @@ class TypedText:
         if size > self._limit:
             return [range(size)]
         text = "".join(message)
-        if not self._any_opener.search(text):
-            return []
+        letters = skeleton(text)  # A search that ignores case is slow, and most messages need none.
         stretches = []
-        for opener, closer in self._delimiters:
-            if opened := opener.search(text):
+        for word, opener, closer in self._delimiters:
+            if word in letters and (opened := opener.search(text)):
                 # To the last closer: a retrieved document may hold one of its own.
                 ends = [match.start() for match in closer.finditer(text, opened.end())]
                 stretches.append(range(opened.start(), ends[-1] if ends else size))

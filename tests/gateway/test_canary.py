@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from proxy.canary import MAX_SPAN, LeakWatcher, Secrets, leak_form
+from proxy.canary import MAX_SPAN, LeakWatcher, leak_form
+from proxy.disguises import Secrets
 from proxy.keys import CANARY_ALPHABET, Keys
 from proxy.recital import recited
 from tests.conftest import shared
