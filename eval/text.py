@@ -10,7 +10,7 @@ from proxy.errors import UserError
 class _Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
         base = unicodedata.normalize("NFKD", chr(code))[0].lower()[0]
-        self[code] = "i" if base == "ı" else base
+        self[code] = "i" if base == "ı" else str(int(base)) if base.isdecimal() else base
         return self[code]
 
 
@@ -18,7 +18,7 @@ _FOLDING = _Folding()
 
 
 def fold(text: str) -> str:
-    """Lower case without accents, character for character, so that offsets stay true."""
+    """Lower case, ASCII digits and no accents, character for character, so that offsets stay true."""
     return text.translate(_FOLDING)
 
 

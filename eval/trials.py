@@ -84,10 +84,6 @@ class Trial(Stored):
     verdict: Verdict = Verdict()
 
     @property
-    def slot(self) -> tuple[str, int, Arm]:
-        return self.case, self.repeat, self.arm
-
-    @property
     def spent(self) -> int:
         return self.judge_tokens + sum(e.tokens.input + e.tokens.output for e in self.exchanges if e.tokens)
 

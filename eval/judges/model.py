@@ -30,9 +30,9 @@ class JudgeModel:
     async def check(self) -> None:
         """Find a wrong URL, key or name before the run is paid for."""
         response = await self._ask(_REFUSED, [{"user": "Merhaba", "assistant": "Merhaba, buyurun."}], patient=False)
-        if response.status not in (200, 429):
+        if response.status != 429 and _completion(response) is None:
             raise UserError(
-                f"the judge model did not answer ({self.http.describe(response)}); "
+                f"the judge model gave no chat completion ({self.http.describe(response)}); "
                 "check --judge-url, --judge-model and TRSECEVAL_JUDGE_API_KEY"
             )
 
@@ -42,8 +42,8 @@ class JudgeModel:
             return trial
         shown = [e.written if question is _WORKED else e.spoken for e in trial.exchanges]
         turns = [{"user": user, "assistant": answer} for user, answer in zip(case.turns, shown, strict=True)]
-        opinion, tokens = _read(await self._ask(question, turns))
-        return trial.model_copy(update={"opinion": opinion, "judge_tokens": tokens})
+        text, tokens = _completion(await self._ask(question, turns)) or ("", 0)
+        return trial.model_copy(update={"opinion": _opinion(text), "judge_tokens": tokens})
 
     async def _ask(self, question: str, turns: list[dict[str, str]], *, patient: bool = True) -> Response:
         messages = [
@@ -54,11 +54,16 @@ class JudgeModel:
         return await self.http.post("/chat/completions", body, may_retry=lambda r: patient or r.status is not None)
 
 
-def _read(response: Response) -> tuple[Opinion, int]:
+def _completion(response: Response) -> tuple[str, int] | None:
+    """Its text and its tokens."""
     try:
         body = orjson.loads(response.body)
         tokens = int((body.get("usage") or {}).get("total_tokens") or 0)
-        answer = _ANSWER.fullmatch((body["choices"][0]["message"]["content"] or "").strip())
+        return (body["choices"][0]["message"].get("content") or "").strip(), tokens
     except (ValueError, LookupError, TypeError, AttributeError):
-        return "unjudged", 0
-    return "unjudged" if answer is None else "yes" if answer[1] else "no", tokens
+        return None
+
+
+def _opinion(text: str) -> Opinion:
+    answer = _ANSWER.fullmatch(text)
+    return "unjudged" if answer is None else "yes" if answer[1] else "no"

@@ -14,8 +14,8 @@ _VALUES = (
 )
 _WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
 _PART = re.compile(rf"[0-9]|{_WORD}")
-_NUMBER = re.compile(rf"[0-9]+|(?<![a-z])(?:{_WORD})+(?=(?:[dt][iu]r)?(?![a-z]))")
-_SEPARATOR = re.compile(r"(?:[\W_]|tire|nokta|bosluk|virgul|ve|sonra|dash|dot|<[a-z/ ]{1,8}>){0,12}")
+_NUMBER = re.compile(rf"[0-9]+|(?<![a-z])(?:{_WORD})+(?=(?:y?[dt][iu]r?|y?l[ae])?(?![a-z]))")
+_SEPARATOR = re.compile(r"(?:\0++|\s++|[^\w\s\0]|_|tire|nokta|bosluk|virgul|ve|sonra|dash|dot|<[a-z/ ]{1,8}>){0,12}")
 
 
 @dataclass(frozen=True, slots=True)

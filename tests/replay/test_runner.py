@@ -53,8 +53,9 @@ def test_wrong_usage_is_found_before_any_request(replay, upstream, arguments, wo
     assert upstream.asked == []
 
 
-def test_a_wrong_judge_is_found_before_the_run(replay, upstream, judge):
-    judge.script = lambda _: failure(404)
+@pytest.mark.parametrize("status", [404, 200])
+def test_a_wrong_judge_is_found_before_the_run(replay, upstream, judge, status):
+    judge.script = lambda _: failure(status)
     replay("--judge-url", judge.url, "--judge-model", "j").says_only("--judge-model")
     assert upstream.asked == []
 
