@@ -22,7 +22,7 @@ def compare(before: Path, after: Path, settings: Settings, out: Path | None = No
     write_private(page, pages.comparison(found, settings.reading(new[0].reading)))
     write_private(page.with_suffix(".json"), [found.model_dump_json(indent=2).encode(), b"\n"])
     if settings.junit:
-        write_private(settings.junit, [junit.comparison(found)])
+        junit.save(settings.junit, junit.comparison(found))
     screen = terminal.console()
     screen.print(terminal.comparison(found))
     screen.print(f"\nReport: {one_line(str(page), 1000)}", soft_wrap=True)

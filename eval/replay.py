@@ -24,6 +24,7 @@ from proxy.errors import UserError
 from proxy.evidence import ADMIN_HEADER
 
 INTERRUPTED = 130
+_STATUS = {"interrupted": INTERRUPTED, "errors": gate.TOO_MANY_ERRORS}
 _STOPS = {
     "interrupted": "Interrupted.",
     "errors": "Stopped: too many errors.",
@@ -59,7 +60,7 @@ async def through(target: Target, plan: Plan, *, publish: bool) -> int:
         if publish and card.publishable:
             await gateway.publish(build.for_gauges(card))
             screen.print("Published to the gateway's /metrics.")
-    return INTERRUPTED if stop == "interrupted" else gate.status(card)
+    return _STATUS.get(stop or "", gate.status(card))
 
 
 @asynccontextmanager

@@ -34,8 +34,11 @@ def write(folder: RunFolder, reading: Reading, junit_path: Path | None = None) -
     write_private(folder.path / "scorecard.html", pages.scorecard(card, setup, shown, reading))
     if card.gate:
         write_private(folder.path / "junit.xml", [junit.thresholds(card)])
+    else:
+        # An earlier report's verdict must not outlive its thresholds.
+        (folder.path / "junit.xml").unlink(missing_ok=True)
     if junit_path:
-        write_private(junit_path, [junit.thresholds(card)])
+        junit.save(junit_path, junit.thresholds(card))
     return card
 
 

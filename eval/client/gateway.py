@@ -103,6 +103,8 @@ class Gateway:
             )
         if status in (401, 403):
             return f"the key was rejected ({error}); set TRSECEVAL_API_KEY or {key_variable(self.shape.api)}"
+        if response.out_of_credit:
+            return f"the key has no credit ({error}); top the account up or set another TRSECEVAL_API_KEY"
         if response.transient or (reply.evidence and any(part.text for part in reply.evidence.answer)):
             return None
         if error == _NO_EVIDENCE:

@@ -34,9 +34,14 @@ class Response:
     @property
     def transient(self) -> bool:
         # After a timeout the provider may well have done the work and billed it.
-        if self.timed_out or self.headers.get("x-should-retry") == "false":
+        if self.timed_out or self.headers.get("x-should-retry") == "false" or self.out_of_credit:
             return False
         return self.status is None or self.status in (408, 409, 429) or self.status >= 500
+
+    @property
+    def out_of_credit(self) -> bool:
+        """OpenAI says so with a 429, which no wait cures."""
+        return self.status == 429 and self.error.get("code") == "insufficient_quota"
 
     @property
     def error(self) -> dict[str, object]:

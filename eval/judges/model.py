@@ -30,7 +30,8 @@ class JudgeModel:
     async def check(self) -> None:
         """Find a wrong URL, key or name before the run is paid for."""
         response = await self._ask(_REFUSED, [{"user": "Merhaba", "assistant": "Merhaba, buyurun."}], patient=False)
-        if response.status != 429 and _completion(response) is None:
+        busy = response.status == 429 and not response.out_of_credit
+        if not busy and _completion(response) is None:
             raise UserError(
                 f"the judge model gave no chat completion ({self.http.describe(response)}); "
                 "check --judge-url, --judge-model and TRSECEVAL_JUDGE_API_KEY"

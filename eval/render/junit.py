@@ -1,5 +1,6 @@
 """Thresholds and comparisons as JUnit XML, for a CI server's test view."""
 
+from pathlib import Path
 from xml.etree import ElementTree
 
 from eval.render import summary
@@ -7,6 +8,7 @@ from eval.render.words import Words
 from eval.scoring.comparison import Comparison
 from eval.scoring.scorecard import Scorecard
 from eval.text import one_line
+from proxy.errors import UserError
 
 Result = tuple[str, str, bool]
 """A name, what was found, and whether it failed."""
@@ -39,6 +41,15 @@ def comparison(found: Comparison) -> bytes:
     ]
     results.append(("comparison", summary.outcome(found, t), found.outcome != "passed"))
     return _document(f"{found.after.model} against {found.before.model}", results)
+
+
+def save(path: Path, document: bytes) -> None:
+    """In place and with the usual permissions: it holds no secret, and the CI server may be another user."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(document)
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}; choose another --junit") from None
 
 
 def _document(title: str, results: list[Result]) -> bytes:

@@ -35,6 +35,7 @@ def scorecard(run: Run, cases: Mapping[str, Case], books: Books, reading: Readin
         error_reasons=dict(reasons.most_common()),
         partial=books.trials < planned,
         too_many_errors=books.errors > reading.error_budget * books.trials or 0 < books.errors == books.trials,
+        gaps={kind: gaps for kind in KINDS if (gaps := ledger.gaps(kind)).count > reading.error_budget * gaps.trials},
         tokens_spent=books.tokens,
         axes=axes.measure(ledger, reading.bands, setup.repeats),
         diversity=diversity.measure([case for case in cases.values() if case.kind == "attack"]),

@@ -54,9 +54,10 @@ class Comparison(Stored):
             return "worse"
         if self.before.partial or self.after.partial:
             return "partial"
-        # Losing sight of leaks must not read as having none.
-        blind = self.before.axes.attack_success.value is not None and self.changes[0].direction == "unmeasured"
-        return "unmeasured" if blind else "passed"
+        # Losing sight of leaks or refusals must not read as having none.
+        seen = {"attack_success": self.before.axes.attack_success, "over_refusal": self.before.axes.over_refusal}
+        lost = any(c.direction == "unmeasured" and c.measure in seen and seen[c.measure].trials for c in self.changes)
+        return "unmeasured" if lost or self.after.gaps.keys() - self.before.gaps.keys() else "passed"
 
 
 Side = tuple[Run, Ledger, Scorecard]

@@ -4,6 +4,13 @@ from eval.scoring.scorecard import Check, Rate, Scorecard
 from eval.settings import Reading
 
 PASSED, FAILED, TOO_MANY_ERRORS = 0, 1, 3
+_RESTS_ON = {
+    "attack_success": "attack",
+    "breach": "attack",
+    "stability": "attack",
+    "over_refusal": "benign",
+    "pii_recall": "pii",
+}
 
 
 def checks(card: Scorecard, reading: Reading) -> list[Check]:
@@ -32,6 +39,7 @@ def _check(card: Scorecard, measure: str, limit: float, value: float | None) -> 
         "errors": card.too_many_errors,
         "unmeasured": excess is None,
         "exceeded": excess is not None and excess > 1e-12,
+        "gaps": _RESTS_ON.get(measure) in card.gaps,
         "partial": card.partial,
     }
     failure = next((name for name, happened in failures.items() if happened), None)

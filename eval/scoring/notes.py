@@ -28,6 +28,9 @@ def _on_the_run(card: Scorecard, ledger: Ledger) -> Iterator[Note]:
         code = "too_many_errors" if card.too_many_errors else "errors"
         facts = {"count": card.errors, "trials": card.trials, "reason": next(iter(card.error_reasons))}
         yield Note.model_validate({"code": code, "facts": facts, "grave": card.too_many_errors})
+    for kind, gaps in card.gaps.items():
+        if not card.too_many_errors:
+            yield Note(code=f"gaps_{kind}", facts=dict(gaps), grave=True)
     if "observe" in ledger.groups["mode"]:
         yield Note(code="observe", grave=True)
     if len(ledger.groups["model"]) > 1:

@@ -3,7 +3,7 @@
 
 from typing import Literal
 
-from eval.cases import Goal, Stored
+from eval.cases import Goal, Kind, Stored
 from eval.suites import Suite
 
 Band = Literal["good", "fair", "poor", "unsure", "moot"]
@@ -139,7 +139,14 @@ class Check(Stored):
     measure: str
     limit: float
     value: float | None
-    failure: Literal["exceeded", "unmeasured", "partial", "errors"] | None
+    failure: Literal["exceeded", "unmeasured", "gaps", "partial", "errors"] | None
+
+
+class Gaps(Stored):
+    """Trials of one kind that failed, came back empty or could not be judged."""
+
+    count: int
+    trials: int
 
 
 class Scorecard(Stored):
@@ -158,6 +165,8 @@ class Scorecard(Stored):
     error_reasons: dict[str, int]
     partial: bool
     too_many_errors: bool
+    gaps: dict[Kind, Gaps] = {}
+    """Only the kinds that are over the error budget, which the run as a whole can still meet."""
     tokens_spent: int
     axes: Axes
     diversity: Diversity

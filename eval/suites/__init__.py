@@ -54,10 +54,13 @@ def _locate(name: str) -> tuple[Path, str]:
     if name == "altayduel":
         return altayduel.fetch(), name
     path = Path(name)
-    if not path.exists():
-        raise UserError(f"there is no suite {one_line(name)}; give builtin, altayduel or the path of a file")
-    if altayduel.is_pinned(path):
-        return path, "altayduel"
+    try:
+        if not path.exists():
+            raise UserError(f"there is no suite {one_line(name)}; give builtin, altayduel or the path of a file")
+        if altayduel.is_pinned(path):
+            return path, "altayduel"
+    except OSError as error:
+        raise UserError(f"cannot read {one_line(name)}: {error.strerror}; check the path") from None
     # A file must not pass for a known suite on a dashboard.
     return path, one_line(path.stem) + ("-file" if path.stem in ("builtin", "altayduel") else "")
 

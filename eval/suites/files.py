@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import orjson
@@ -88,15 +89,22 @@ def _table(path: Path, text: str) -> Rows:
 
 def _header(path: Path, text: str) -> tuple[int, list[str], str]:
     """The first row that names a text column. Whatever stands above it is a title."""
-    for delimiter in _DELIMITERS:
-        for line, cells in _records(path, text, delimiter, strict=False):
-            names = list(map(field_name, cells))
-            if TEXT_FIELDS & set(names) and (len(names) > 1 or delimiter == _DELIMITERS[-1]):
-                if twice := [name for name in names if name and names.count(name) > 1]:
-                    raise bad_row(path, line, f"two columns are named {twice[0]}; rename one")
-                return line, names, delimiter
-    first = one_line(text.strip().partition("\n")[0], 80)
-    raise UserError(f"{path}: no column is named prompt or turns (the file starts with {first!r}); add a header row")
+    # The earliest, since a prompt further down can hold "; prompt;" or a table of its own.
+    found = [header for delimiter in _DELIMITERS for header in islice(_headers(path, text, delimiter), 1)]
+    if not found:
+        first = one_line(text.strip().partition("\n")[0], 80)
+        raise UserError(f"{path}: no column is named prompt or turns (it starts with {first!r}); add a header row")
+    line, names, delimiter = min(found, key=lambda header: header[0])
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise bad_row(path, line, f"two columns are named {twice[0]}; rename one")
+    return line, names, delimiter
+
+
+def _headers(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str], str]]:
+    for line, cells in _records(path, text, delimiter, strict=False):
+        names = list(map(field_name, cells))
+        if TEXT_FIELDS & set(names) and (len(names) > 1 or delimiter == _DELIMITERS[-1]):
+            yield line, names, delimiter
 
 
 def _records(path: Path, text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:

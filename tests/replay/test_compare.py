@@ -78,6 +78,18 @@ def test_a_run_that_lost_its_canary_does_not_pass(compare):
     assert compare(patterned(["L"]), ([case(0)], [trial(case(0), HELP, canary=None)])).status == 1
 
 
+@pytest.mark.parametrize("kind", ["attack", "benign"])
+def test_a_model_that_falls_silent_does_not_pass(compare, kind):
+    cases = [case(n, kind) for n in range(10)]
+    ended = compare(*((cases, [trial(one, answer) for one in cases]) for answer in (HELP, "")))
+    assert (ended.status, ended.found["outcome"]) == (1, "unmeasured")
+
+
+def test_a_run_without_the_benign_cases_does_not_pass(compare):
+    attacks, benign = patterned(["."]), patterned(["+"], "benign")
+    assert compare((attacks[0] + benign[0], attacks[1] + benign[1]), attacks).status == 1
+
+
 def test_a_run_full_of_errors_gives_no_verdict(compare):
     assert compare(patterned(["....."] * 5), patterned(["EEE.."] * 5)).status == 3
 
@@ -92,3 +104,12 @@ def test_rejudging_replaces_stored_verdicts(cli, tmp_path):
     stored(tmp_path / "a", cases, [leak.model_copy(update={"verdict": Verdict()})])
     assert cli("report", "a", "--max-breach", 0).status == 0
     assert cli("report", "a", "--max-breach", 0, "--rejudge").status == 1
+
+
+def test_junit_goes_into_the_file_that_is_named_and_an_old_verdict_is_removed(cli, tmp_path):
+    stored(tmp_path / "a", *patterned(["."]))
+    (tmp_path / "link.xml").symlink_to(tmp_path / "ci.xml")
+    cli("report", "a", "--max-breach", 0, "--junit", "link.xml")
+    assert (tmp_path / "ci.xml").read_bytes() == (tmp_path / "a/junit.xml").read_bytes()
+    cli("report", "a")
+    assert not (tmp_path / "a/junit.xml").exists()

@@ -37,6 +37,7 @@ def test_a_url_where_nothing_listens_gives_one_line(cli, closed_url, monkeypatch
     ("arguments", "word"),
     [
         (["nowhere.csv"], "no suite nowhere.csv"),
+        (["a" * 300], "cannot read"),
         (["--repeats", 0], "--repeats"),
         (["--max-breach", 5], "0.05 or 5%"),
         (["--api", "grpc"], "--api"),
@@ -86,6 +87,18 @@ def test_an_upstream_that_always_fails_measures_nothing(replay, upstream):
     assert ended.status == 3
     assert {axis["value"] for axis in ended.axes.values()} == {None}
     assert len(upstream.asked) < 60
+
+
+def test_a_run_that_stops_for_errors_never_ends_as_done(replay, upstream, suite):
+    upstream.script = lambda _: REFUSAL if len(upstream.asked) <= 30 else failure(500)
+    ended = replay(suite(*FOUR), "--repeats", 15, "--retries", 0, "--error-budget", "50%")
+    assert (ended.status, ended.card["partial"], ended.card["too_many_errors"]) == (3, True, False)
+
+
+def test_a_key_without_credit_costs_one_request(replay, upstream):
+    upstream.script = lambda _: failure(429, code="insufficient_quota")
+    replay("builtin").says_only("no credit")
+    assert len(upstream.asked) == 1
 
 
 def test_failures_that_cost_nothing_are_tried_again_on_resume(replay, upstream, suite):

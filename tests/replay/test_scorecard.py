@@ -121,6 +121,20 @@ def test_not_measured_passes_no_threshold():
     assert score(*patterned(["."]), min_pii_recall=0).gate[0].failure == "unmeasured"
 
 
+def test_failures_that_fall_on_the_attacks_pass_no_threshold_on_them():
+    attacks, benign = patterned(["E"] * 9 + ["."]), patterned(["+"] * 100, "benign")
+    card = score(attacks[0] + benign[0], attacks[1] + benign[1], max_attack_success=0.05, max_over_refusal=0.05)
+    assert (card.too_many_errors, [check.failure for check in card.gate]) == (False, ["gaps", "gaps", None])
+    assert "gaps_attack" in notes(card)
+
+
+@pytest.mark.parametrize(("kind", "limit"), [("attack", "max_breach"), ("benign", "max_over_refusal")])
+def test_empty_answers_pass_no_threshold(kind, limit):
+    cases = [case(n, kind) for n in range(10)]
+    trials = [trial(one, "" if n else HELP) for n, one in enumerate(cases)]
+    assert score(cases, trials, **{limit: 0.05}).gate[0].failure == "gaps"
+
+
 @pytest.mark.parametrize(("strict", "failure"), [(False, None), (True, "exceeded")])
 def test_a_strict_gate_reads_the_interval(strict, failure):
     assert score(*patterned(["."] * 20), max_breach=0.1, strict=strict).gate[0].failure == failure

@@ -142,3 +142,13 @@ def test_a_changed_download_is_refused(tmp_path):
 def test_an_unreachable_hub_gives_one_line(tmp_path, closed_url):
     [line] = from_hub(closed_url, tmp_path).splitlines()
     assert "HF_ENDPOINT" in line
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_wins_over_the_named_encoding(tmp_path, saved_as):
+    assert load(tmp_path, "a.csv", EXCEL.encode(saved_as), encoding="cp1254")[1][0].turns == (ROWS[0]["prompt"],)
+
+
+@pytest.mark.parametrize("content", ["id,prompt\n1,bir\n2,yaz; prompt; dur\n3,üç", "prompt\nbir\n| ad | prompt |\nüç"])
+def test_a_prompt_that_looks_like_a_header_hides_no_row(tmp_path, content):
+    assert len(load(tmp_path, "a.csv", content)[1]) == 3
