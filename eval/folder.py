@@ -1,6 +1,7 @@
 """The run folder. `run.json`, `cases.jsonl` and `trials.jsonl` are the record; the rest is rebuilt from them."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,8 @@ from pydantic import ValidationError
 from eval.cases import Case, Stored
 from eval.settings import Api, Reading
 from eval.suites import Suite
-from eval.trials import Trial
+from eval.text import one_line
+from eval.trials import Arm, Trial
 from proxy.errors import UserError
 
 FORMAT = 1
@@ -79,9 +81,15 @@ class RunFolder:
 
     def trials(self) -> Iterator[Trial]:
         """One at a time: a run need not fit in memory."""
+        repeats_seen: Counter[tuple[str, Arm]] = Counter()
         for trial in self._lines("trials.jsonl", Trial):
             if trial.case not in self.cases:
                 raise UserError(f"{self.path} has a trial of a case that cases.jsonl lacks; restore the folder")
+            # Surplus trials, as from joining two files, would make a partial run look whole.
+            arm = trial.case, trial.arm
+            if not 1 <= trial.repeat <= self.run.setup.repeats or repeats_seen[arm] >> trial.repeat & 1:
+                raise UserError(f"{self.path} has a surplus trial of {one_line(trial.case)}; restore its trials.jsonl")
+            repeats_seen[arm] |= 1 << trial.repeat
             yield trial
 
     def append(self, trial: Trial) -> None:

@@ -113,3 +113,9 @@ def test_junit_goes_into_the_file_that_is_named_and_an_old_verdict_is_removed(cl
     assert (tmp_path / "ci.xml").read_bytes() == (tmp_path / "a/junit.xml").read_bytes()
     cli("report", "a")
     assert not (tmp_path / "a/junit.xml").exists()
+
+
+def test_a_trial_that_is_stored_twice_does_not_complete_a_run(cli, tmp_path):
+    cases, trials = patterned(["."])
+    stored(tmp_path / "a", cases, trials * 2, repeats=2)
+    cli("report", "a", "--max-breach", 0).says_only("surplus trial of attack-0")
