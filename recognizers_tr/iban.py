@@ -72,6 +72,9 @@ def lettered(text: Text, token: Token) -> Match | None:
     end = last.end - (len(iban) - length)
     if country == "tr" and iban[2:length].isdigit():
         return Match(start, end, "IBAN")
+    # One string of words in a hundred passes the checksum.
+    if sum(map(str.isdigit, iban)) < 0.6 * length:
+        return None
     shouted = text.cased[start:end].isupper() and sum(map(str.isdigit, iban)) >= length - 8
     announced = shouted and (country == "tr" or "iban" in text.before(start, 32))
     return Match(start, end, "IBAN") if announced or _checks(iban[:length]) else None

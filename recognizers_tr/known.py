@@ -29,7 +29,7 @@ class Known:
         # Letters and digits -> entity, canonical value, and the position from which it counts.
         self._values: dict[str, tuple[tuple[str, str, int], ...]] = {}
         self._beginnings: dict[str, int] = {}
-        self._first_words: set[str] = set()
+        self._first_words: dict[str, int] = {}
         self._numeric = False
         """Whether some value begins with a digit."""
 
@@ -60,7 +60,8 @@ class Known:
         if not entries or all(entry[1] != normal for entry in entries):
             self._values[key] = (*entries, (entity, normal, since))[:8]
             self._numeric |= key[0] <= "9"
-            self._first_words.update(_first_words(entity, folded, key))
+            for word in _first_words(entity, folded, key):
+                self._first_words.setdefault(word, since)
             for beginning in accumulate(key):
                 self._beginnings.setdefault(beginning, since)
 
@@ -95,7 +96,9 @@ class Search:
         given, memory = self._sources
         if given._first_words or memory._first_words:
             words = text.letters[start:stop].split()
-            present = given._first_words.intersection(words) | memory._first_words.intersection(words)
+            present = {
+                word for known in self._sources if known._first_words for word in known._first_words.keys() & words
+            }
             found = text.places(present, start, stop) if present else found
         if given._numeric or memory._numeric:
             found += [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
@@ -106,13 +109,24 @@ class Search:
         given, memory = self._sources
         return key in given._beginnings or memory._beginnings.get(key, END) <= self._position
 
+    def _opens(self, word: str) -> bool:
+        """Whether a value may begin with the word as it is written. Values met later in the text have no say."""
+        if word[0] <= "9":
+            return word[0] in "09" or self._begins(word)
+        given, memory = self._sources
+        return word in given._first_words or memory._first_words.get(word, END) <= self._position
+
     def longest(self, start: int, end: int) -> tuple[Match, bool] | None:
         """The longest value that begins at a token, and whether it was given rather than met in the text."""
         text = self._text
         word, self._position = text.low[start:end], start + text.base
-        written = self._begins(word) or word[0] in "09"
+        written = self._opens(word)
         if not written and (word[:6] not in numerals.OPENINGS or numerals.stands_alone(text, start, end)):
             return None
+        return self._walk(start, written)
+
+    def _walk(self, start: int, written: bool) -> tuple[Match, bool] | None:
+        text = self._text
         first = text.next(start)
         best: tuple[Match, bool] | None = None
         paths: list[tuple[str, Token | None, int]] = [("", first, 0)]
@@ -124,7 +138,7 @@ class Search:
             seen.add((key, token.start))
             for piece, stop, more in self._readings(key, token):
                 for longer in _without_trunk(key + piece):
-                    if longer and not self._begins(longer):
+                    if (longer and not self._begins(longer)) or not (written or key or piece.isdigit()):
                         continue
                     if piece and (best is None or stop > best[0].end):
                         best = self._value(longer, start, stop, longer != key + piece) or best

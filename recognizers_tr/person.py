@@ -21,7 +21,8 @@ from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.reach import reach
 from recognizers_tr.text import Text, Token
 
-TRIGGERS = GIVEN - COMMON - {"su"} | HONORIFICS | OPENERS | names.UNMISTAKABLE
+FIRST_NAMES = GIVEN - COMMON - {"su"}
+TRIGGERS = FIRST_NAMES | HONORIFICS | OPENERS | names.UNMISTAKABLE
 """The words that `read` must see, besides each capitalised word that another follows."""
 TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]|\Z)"
 """From the second letter of a word to a capital that begins the next, or to where one may yet come."""

@@ -46,7 +46,7 @@ class Recognizers:
             if word in address.TRIGGERS and self._address:
                 found = address.match(text, token)
             if found is None and self._person:
-                if word in GIVEN and (cells := person.in_two_cells(text, token)):
+                if word in person.FIRST_NAMES and (cells := person.in_two_cells(text, token)):
                     return cells, cells[-1].end
                 found = person.read(text, token)
         if isinstance(found, Match):
@@ -88,6 +88,8 @@ class Recognition:
                 continue
             try:
                 matches, cursor = self._recognizers.read(text, start, end)
+                for match in matches:
+                    self._close_emphasis(match, start)
             except Unsettled:
                 return start
             for match in matches:
@@ -98,8 +100,6 @@ class Recognition:
         text, pending = self._text, self._pending
         if match.start < trigger:
             match.start = max(match.start, reach(text, trigger))
-        if text.low.count("**", match.start, match.end) % 2:
-            self._close_emphasis(match, trigger)
         match.start += text.base
         match.end += text.base
         while pending and pending[-1].start >= match.start:
@@ -116,9 +116,11 @@ class Recognition:
     def _close_emphasis(self, match: Match, trigger: int) -> None:
         """A `**` inside a value takes its partner along, or masking would leave the rest of the text bold."""
         low = self._text.low
+        if low.count("**", match.start, match.end) % 2 == 0:
+            return
         if low.endswith("**", 0, match.start) and match.start - 2 >= reach(self._text, trigger):
             match.start -= 2
-        elif low.startswith("**", match.end):
+        elif self._text.after(match.end, 2) == "**":
             match.end += 2
 
     def _shorten_name(self, stop: int) -> None:

@@ -15,7 +15,7 @@ MOST_REMEMBERED = 10_000
 """Distinct values of one text whose repeats are looked for. Later ones rely on the recognizers alone."""
 
 # Every beginning of what may open a telephone number or an IBAN.
-_MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte? ?|\bo)\Z")
+_MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte ?|t ?|\bo)\Z")
 _ENDING = re.compile(r"[a-z]*|\*\*").fullmatch
 _NOTHING = Known()
 

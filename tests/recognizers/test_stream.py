@@ -66,6 +66,17 @@ def test_every_single_cut_gives_the_findings_of_the_whole(text):
         assert_same_as_whole(scanner, [text[:cut], text[cut:]])
 
 
+@pytest.mark.parametrize("opening", ["T R ", "TR-", " te re ", "(+90 ", " artı doksan ", " O"])
+def test_what_opens_a_known_number_is_held_for_it(opening):
+    known = Known()
+    known.add("IBAN", "TR330006100519786457841326")
+    known.add("PHONE", "05321234567")
+    text = f"ali@ornek.org{opening}330006100519786457841326 ve{opening}532) 123 45 67"
+
+    for cut in range(len(text)):
+        assert_same_as_whole(Scanner(["EMAIL"]), [text[:cut], text[cut:]], known)
+
+
 def held_after_each_chunk(text, size):
     stream, held = Scanner().stream(), 0
     for start in range(0, len(text), size):
