@@ -1,5 +1,7 @@
 """Parsing a request body within the stated limits."""
 
+import json
+
 import orjson
 from pydantic import ValidationError
 
@@ -14,17 +16,15 @@ _MAX_DECLARED_CHARS = 500
 
 
 def parse_body(raw: bytes, limits: Limits) -> Json:
-    containers = raw.count(b"{") + raw.count(b"[")
-    # Counted before parsing: `[{},{},…]` takes twenty times its size in memory.
-    if len(raw) > limits.json_values and containers + raw.count(b",") > limits.json_values:
-        raise Rejection(413, "too_many_values", f"The body has over {limits.json_values} commas and brackets.")
+    if _has_too_many_values(raw, limits):
+        raise Rejection(413, "too_much_json", f"The body has over {limits.json_values} commas and brackets.")
     try:
         body = orjson.loads(raw)
     except orjson.JSONDecodeError as error:
         raise Rejection(400, "bad_json", f"The body is not valid UTF-8 JSON (at character {error.pos}).") from None
     if not isinstance(body, dict):
         raise Rejection(400, "bad_json", "The body must be a JSON object.")
-    if containers > limits.nesting and _is_deeper(body, limits.nesting):
+    if raw.count(b"{") + raw.count(b"[") > limits.nesting and _is_deeper(body, limits.nesting):
         raise Rejection(400, "too_deep", f"The body is nested more than {limits.nesting} levels deep.")
     return body
 
@@ -45,6 +45,22 @@ def take_directives(body: Json, *, is_admin: bool) -> Directives:
         message = f"Declare at most {_MAX_DECLARED} values, of at most {_MAX_DECLARED_CHARS} characters each."
         raise Rejection(400, "bad_field", message)
     return directives
+
+
+def without_own_field(raw: bytes, limits: Limits) -> bytes:
+    """For a body that is relayed unfiltered. Python's parser takes some that orjson refuses, such as a cut emoji."""
+    if f'"{FIELD}"'.encode() not in raw or _has_too_many_values(raw, limits):
+        return raw
+    try:
+        body = json.loads(raw)
+    except (ValueError, RecursionError):
+        return raw
+    return json.dumps({key: body[key] for key in body if key != FIELD}).encode() if isinstance(body, dict) else raw
+
+
+def _has_too_many_values(raw: bytes, limits: Limits) -> bool:
+    """Counted before parsing: `[{},{},…]` takes twenty times its size in memory."""
+    return len(raw) > limits.json_values and sum(map(raw.count, (b"{", b"[", b","))) > limits.json_values
 
 
 def _is_deeper(body: Json, limit: int) -> bool:

@@ -2,26 +2,24 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
 
-import orjson
 from aiohttp import ClientResponse, web
 from pydantic import ValidationError
 
 from proxy import upstream
 from proxy.access import Caller, Headers
-from proxy.body import parse_body, take_directives
+from proxy.body import parse_body, take_directives, without_own_field
 from proxy.client import Client, ClientGone, busy
 from proxy.delivery import Delivery
 from proxy.dialects.base import Request
 from proxy.errors import Rejection, describe
-from proxy.evidence import FIELD
 from proxy.exchange import Exchange
 from proxy.gateway import Gateway
 from proxy.published import Published
 from proxy.routes import Route
 from proxy.store import Memory, StoreDown
 from proxy.trace import Trace
+from proxy.upstream import Body
 
 _JSON = "application/json"
 
@@ -74,17 +72,16 @@ class Call:
         if gateway.requests_in_flight > gateway.settings.limits.in_flight and trace.mode == "enforce":
             raise busy()
         headers = gateway.access.upstream_headers(request.headers)
-        body: bytes | AsyncIterator[bytes] | None
         if route.dialect:
             trace.api = route.dialect.api
             body = await self._prepare(route.dialect, caller)
         else:
-            body = self._client.body_stream() if request.body_exists else None
+            body = await self._unfiltered()
         async with await self._send(route, headers, body) as answer:
             del body
             await self._delivery.deliver(answer, caller, has_text=route.action != "list_models")
 
-    async def _send(self, route: Route, headers: Headers, body: bytes | AsyncIterator[bytes] | None) -> ClientResponse:
+    async def _send(self, route: Route, headers: Headers, body: Body) -> ClientResponse:
         trace = self._trace
         if trace.exchange:
             headers = [*((k, v) for k, v in headers if k.lower() != "content-type"), ("Content-Type", _JSON)]
@@ -98,7 +95,7 @@ class Call:
             trace.billed = False
             raise
 
-    async def _prepare(self, dialect: type[Request], caller: Caller) -> bytes | AsyncIterator[bytes]:
+    async def _prepare(self, dialect: type[Request], caller: Caller) -> Body:
         trace, raw = self._trace, None
         try:
             raw = await self._client.read()
@@ -110,7 +107,7 @@ class Call:
             if self._gateway.settings.mode == "enforce" or isinstance(error, ClientGone):
                 raise
             trace.error = describe(error)
-            return self._client.body_stream() if raw is None else await trace.work(len(raw), self._untouched, raw)
+            return await self._unfiltered(raw)
         trace.exchange = exchange
         if exchange.sample and trace.traffic == "live" and self._gateway.settings.pii.seeded_recall:
             self._gateway.recall.offer(exchange.sample)
@@ -121,13 +118,14 @@ class Call:
         directives = take_directives(body, is_admin=caller.is_admin)
         return Exchange(self._gateway.kit, caller, dialect(body), directives)
 
-    def _untouched(self, raw: bytes) -> bytes:
-        """For observe mode: the body as it came, less the gateway's own field, which the upstream would refuse."""
-        with contextlib.suppress(Rejection):
-            body = parse_body(raw, self._gateway.settings.limits)
-            if body.pop(FIELD, None) is not None:
-                return orjson.dumps(body)
-        return raw
+    async def _unfiltered(self, raw: bytes | None = None) -> Body:
+        """The body as it came, less the gateway's own field."""
+        if raw is None and not self._client.size and self._request.content_type == _JSON:
+            with contextlib.suppress(Rejection):  # One that is too large to hold is streamed.
+                raw = await self._client.read()
+        if raw is None:
+            return self._client.body_stream() if self._request.body_exists else None
+        return await self._trace.work(len(raw), without_own_field, raw, self._gateway.settings.limits)
 
     async def _recollect(self, exchange: Exchange, caller: Caller) -> Memory | None:
         name = exchange.chain.previous or exchange.chain.conversation

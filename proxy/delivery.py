@@ -45,7 +45,8 @@ class Delivery:
         if answer.status >= 300 and trace.mode == "enforce":
             # The client's SDK would follow it, and send the unmasked body past the gateway.
             raise UpstreamFault(
-                "upstream_redirect", "The upstream answered with a redirect. Give --upstream the final URL."
+                "upstream_redirect",
+                "The upstream answered with a redirect. Set the gateway's upstream to the final URL.",
             )
         if exchange is None or answer.status >= 300:
             return await self._untouched(answer, headers, "relayed" if has_text else "ok")

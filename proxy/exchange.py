@@ -39,7 +39,9 @@ class Kit:
     counter: TokenCounter
 
     def guards(self, caller: Caller) -> Guards:
-        return Guards(self.policy, Vault(self.keys), Secrets(None), Tally(), caller.credentials)
+        return Guards(
+            self.policy, Vault(self.keys, self.settings.limits.values), Secrets(None), Tally(), caller.credentials
+        )
 
 
 class Exchange:
@@ -121,7 +123,7 @@ class Exchange:
 
     def _check(self, slots: Slots, masks: bool) -> None:
         settings = self._kit.settings
-        self._media = slots.media
+        self._media = sum(slots.media)
         if masks and sum(len(slot.text) + _CHARS_PER_SLOT for slot in slots.all) > settings.limits.text_chars:
             raise Rejection(
                 413, "too_much_text", f"The request has over {settings.limits.text_chars} characters of text."

@@ -6,7 +6,7 @@ from proxy.dialects.fields import Json
 from proxy.dialects.reading import parsed
 from proxy.errors import Rejection, UpstreamFault, describe
 from proxy.exchange import Exchange
-from proxy.filters.answer import Guards
+from proxy.filters.answer import Channel, Guards, Kind
 from proxy.filters.error_text import scrubbed
 from proxy.settings import Limits
 from proxy.sse import KEEP_ALIVE, Event, EventSplitter, frame
@@ -32,6 +32,11 @@ def error_body(raw: bytes, guards: Guards) -> Json | list[object] | str:
     return scrub
 
 
+def _is_error(body: Json) -> bool:
+    """Some routers report an error with status 200."""
+    return bool(body.get("error")) and "output" not in body and not body.get("choices") and not body.get("content")
+
+
 class Relay:
     """Enforce mode: nothing passes that has not been through the filters."""
 
@@ -53,10 +58,12 @@ class Relay:
         return self.reading.ended or (self._closed and not self._read_all)
 
     def has_spoken(self) -> bool:
-        return any(channel.written for choice in self.reading.choices.values() for channel in choice.channels)
+        return any(channel.written for channel in self._model_texts())
 
     def whole(self, raw: bytes) -> bytes:
         body = parsed(raw)
+        if _is_error(body):
+            return orjson.dumps(self.reading.upstream_error(body))
         self.reading.whole(body)
         if self._tally.unknown_placeholder:
             raise unknown_placeholder()
@@ -77,6 +84,10 @@ class Relay:
         """The last event of a stream that broke. What was held back is dropped: it may be half of a value."""
         self.reading.finish = "error"
         return b"" if self._closed else self.reading.error_event(error)
+
+    def _model_texts(self) -> list[Channel]:
+        choices = self.reading.choices.values()
+        return [channel for choice in choices for channel in choice.channels if channel.kind is not Kind.OTHER]
 
     def _event(self, event: Event) -> bytes:
         if self.reading.ended:
@@ -103,11 +114,13 @@ class ObservingRelay(Relay):
         return self.reading.ended
 
     def has_spoken(self) -> bool:
-        return any(channel.raw for choice in self.reading.choices.values() for channel in choice.channels)
+        return any(channel.raw for channel in self._model_texts())
 
     def whole(self, raw: bytes) -> bytes:
         try:
-            self.reading.whole(parsed(raw))
+            if _is_error(copy := parsed(raw)):
+                return orjson.dumps(self.reading.upstream_error(copy))
+            self.reading.whole(copy)
         except Exception as error:  # noqa: BLE001  Observe mode relays what it cannot handle.
             self.gave_up = describe(error)
         return orjson.dumps(body) if (body := self._unechoed(raw)) else raw
@@ -119,7 +132,13 @@ class ObservingRelay(Relay):
         return b"".join([self._event(event) for event in self._splitter.feed(data, strict=False)])
 
     def close(self) -> bytes:
-        return b"".join([self._event(event) for event in self._splitter.close()])
+        written = b"".join([self._event(event) for event in self._splitter.close()])
+        try:
+            if not (self.finished or self.gave_up):
+                self.reading.end()
+        except UpstreamFault:
+            self.reading.failed = True
+        return written
 
     def _event(self, event: Event) -> bytes:
         if event.data and not self.gave_up:

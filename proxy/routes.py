@@ -26,7 +26,7 @@ _DIALECTS: dict[str, type[Request]] = {
     "/embeddings": EmbeddingsRequest,
 }
 _PATH = re.compile(r"(?P<prefix>/openai(?:/v1|/deployments/[\w.-]+)?|/v1|)(?P<endpoint>/.*|)", re.DOTALL)
-_ESCAPES_ITS_FOLDER = re.compile(r"(?:/|%2f)(?:\.|%2e){1,2}(?:/|%2f|;|\Z)|\\|%5c|//", re.IGNORECASE)
+_ESCAPES_ITS_FOLDER = re.compile(r"(?:/|%2f)(?:\.|%2e){1,2}(?:/|%2f|;|\Z)|\\|%5c", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +53,10 @@ class Router:
         return route
 
     def _find(self, method: str, path: str, query: str, anthropic: bool) -> Route:
+        path = re.sub("//+", "/", path)
         parts = _PATH.fullmatch(path)
         if parts is None or _ESCAPES_ITS_FOLDER.search(path):
-            raise Rejection(400, "bad_path", "The path must be absolute, with no dot segments or doubled slashes.")
+            raise Rejection(400, "bad_path", "The path must be absolute, with no dot segments.")
         endpoint = parts["endpoint"].rstrip("/")
         url = self._url(parts["prefix"], endpoint, query, anthropic)
         if method == "POST" and endpoint in _DIALECTS:

@@ -4,7 +4,7 @@ import asyncio
 import errno
 import logging
 import socket
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -20,8 +20,22 @@ from proxy.settings import Settings
 from proxy.state import with_secrets
 
 _BACKLOG = 4096
-# aiohttp logs a malformed request together with its bytes, which may hold a key or personal data.
+_HEADER_BYTES = 32_768
+# aiohttp logs and answers a malformed request with its own bytes, which may hold a key or personal data.
 _SILENT = logging.Logger("trseceval.http", level=logging.CRITICAL + 1)
+
+
+class _Connection(web.RequestHandler):
+    def handle_error(
+        self, request: web.BaseRequest, status: int = 500, exc: BaseException | None = None, message: str | None = None
+    ) -> web.StreamResponse:
+        return super().handle_error(request, status, exc, f"Malformed HTTP, or a header over {_HEADER_BYTES} bytes.")
+
+
+class _Server(web.Server):
+    def __call__(self) -> web.RequestHandler:
+        loop = asyncio.get_running_loop()
+        return _Connection(self, loop=loop, access_log=_SILENT, logger=_SILENT, max_field_size=_HEADER_BYTES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +57,8 @@ def listening(settings: Settings) -> Iterator[tuple[socket.socket, socket.socket
 @asynccontextmanager
 async def serving(gateway: Gateway, listener: socket.socket) -> AsyncIterator[None]:
     """On leaving, new connections are refused and the requests in flight get `timeouts.drain` to finish."""
-
-    def handle(request: web.BaseRequest) -> Awaitable[web.StreamResponse]:
-        return Call(gateway, request).handle()
-
     # With cancellation, a client that leaves closes the upstream at once, not at the next write.
-    server = web.Server(handle, handler_cancellation=True, access_log=None, logger=_SILENT)
+    server = _Server(lambda request: Call(gateway, request).handle(), handler_cancellation=True)
     runner = web.ServerRunner(server, shutdown_timeout=gateway.settings.timeouts.drain / 2)  # aiohttp waits twice.
     await runner.setup()
     try:

@@ -123,6 +123,7 @@ class Limits(_Table):
     body_bytes: PositiveInt = 32 * MIB
     text_chars: PositiveInt = 8_000_000
     json_values: PositiveInt = 2_000_000
+    values: PositiveInt = 50_000
     nesting: int = Field(default=100, ge=8, le=200)
     event_bytes: PositiveInt = 16 * MIB
     answer_bytes: PositiveInt = 64 * MIB

@@ -11,6 +11,7 @@ from proxy.access import Headers
 from proxy.errors import UpstreamFault, UserError
 from proxy.settings import Settings
 
+Body = bytes | AsyncIterator[bytes] | None
 FAILURES = (aiohttp.ClientError, TimeoutError)
 
 
@@ -40,9 +41,7 @@ class Upstream:
             proxy=proxy if not proxy or "://" in proxy else f"http://{proxy}",
         )
 
-    async def send(
-        self, method: str, url: URL, headers: Headers, body: bytes | AsyncIterator[bytes] | None
-    ) -> aiohttp.ClientResponse:
+    async def send(self, method: str, url: URL, headers: Headers, body: Body) -> aiohttp.ClientResponse:
         return await self._session.request(method, url, headers=headers, data=body, allow_redirects=False)
 
     async def close(self) -> None:

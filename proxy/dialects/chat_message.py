@@ -1,9 +1,9 @@
 """One choice of a Chat Completions answer. A whole message is a single, final delta."""
 
 import re
-from typing import Any
 
-from proxy.dialects.fields import Json, objects
+from proxy.dialects.chat_deltas import joined, merged
+from proxy.dialects.fields import Json
 from proxy.dialects.reading import move_citations, rewrite, unknown_shape
 from proxy.filters.answer import Channel, Choice, Kind
 
@@ -17,7 +17,6 @@ _KINDS = {
     "function_call": Kind.TOOL,
 }
 _ORDER = {field: place for place, field in enumerate(_KINDS)}
-_NOT_JOINED = ("id", "type", "name", "format", "role")
 _SENTENCE_END = re.compile(r"[.!?\n]\s*\Z")
 
 
@@ -33,6 +32,7 @@ class ChatMessage:
         self.closed = False
         self._channels: dict[str, Channel] = {}
         self._held: Json = {}
+        self._earlier: list[Json] = []
 
     def take(self, delta: Json, *, final: bool) -> None:
         """Filter a delta in place. When `final`, or on a block, all that is still held joins it."""
@@ -46,14 +46,22 @@ class ChatMessage:
                 channel = self._channels.get(field) or self._begin(field, delta)
                 delta[field] = channel.close(value) if final else channel.feed(value)
             elif isinstance(value, dict | list):
-                self._held[field] = _merged(self._held.get(field), delta.pop(field), field)
+                self._held[field] = merged(self._held.get(field), delta.pop(field), field)
         if final or (self.choice.blocked and not self.closed):
             self._close(delta)
+
+    def earlier(self) -> list[Json]:
+        """Deltas that must go out before the one just taken, because they use one of its fields."""
+        deltas, self._earlier = self._earlier, []
+        return deltas
 
     def _begin(self, field: str, delta: Json) -> Channel:
         kind = _KINDS.get(field, Kind.OTHER)
         if kind is Kind.TEXT:
             self._end_reasoning(delta)
+        if field in self._held:  # Mistral sends its thinking as a list in `content`, and then the text as strings.
+            parts = rewrite(joined(self._held.pop(field)), self.choice, Kind.REASONING)
+            self._earlier.append({field: parts})
         self._channels[field] = self.choice.open(kind)
         return self._channels[field]
 
@@ -70,7 +78,7 @@ class ChatMessage:
         for field in sorted(self._channels, key=_place):
             if not self._channels[field].closed:
                 _append(delta, field, self._channels[field].close())
-        held, self._held = self._held, {}
+        held, self._held = joined(self._held), {}
         if "content" in self._channels:
             move_citations(held.get("annotations"), self._channels["content"])
         if isinstance(held.get("audio"), dict):
@@ -79,40 +87,12 @@ class ChatMessage:
             rewrite(held[field], self.choice, _KINDS.get(field, Kind.OTHER))
         if self.choice.blocked:
             _append(delta, "content", self.choice.notice(again="content" in held))
-        else:
-            delta.update(held)
+            return
+        if clashing := {field: delta[field] for field in held if delta.get(field)}:
+            self._earlier.append(clashing)
+        delta.update(held)
 
 
 def _append(delta: Json, field: str, text: str) -> None:
     if text:
         delta[field] = (delta.get(field) or "") + text
-
-
-def _merged(old: Any, new: Any, key: str) -> Any:
-    """Join deltas the way the SDKs do."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name, value in new.items():
-            old[name] = _merged(old.get(name), value, name)
-    elif isinstance(old, list) and isinstance(new, list):
-        for item in new:
-            if earlier := _continued(old, item, key):
-                _merged(earlier, item, key)
-            else:
-                old.append(item)
-    elif isinstance(old, str) and isinstance(new, str) and not (key in _NOT_JOINED and new == old):
-        return old + new
-    elif new is not None:
-        return new
-    return old
-
-
-def _continued(items: list[Any], item: Any, key: str) -> Json | None:
-    if not isinstance(item, dict) or key == "annotations":
-        return None
-    for earlier in reversed(objects(items)):
-        # Gemini leaves the index out, or gives every call index 0 and an id of its own.
-        if all(not item.get(name) or earlier.get(name) in (None, "", item[name]) for name in ("id", "type")) and (
-            item.get("index") is None or item["index"] == earlier.get("index")
-        ):
-            return earlier
-    return None

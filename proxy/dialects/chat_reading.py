@@ -49,7 +49,7 @@ class ChatReading(Reading):
             return self._flush() + _DONE
         chunk = parsed(event.data)
         if chunk.get("error"):
-            return self.upstream_error(chunk, None)
+            return frame(self.upstream_error(chunk))
         if usage := chunk.get("usage"):
             self._read_usage(usage)
             chunk.setdefault("choices", [])
@@ -96,11 +96,11 @@ class ChatReading(Reading):
         if was_closed and message.choice.blocked:
             self._finish(choice, message)
             return b"", False
-        flushed = b""
+        flushed = b"".join([self._chunk(index, earlier) for earlier in message.earlier()])
         if message.closed and not was_closed:
             self._finish(choice, message)
             self.complete = self._all_closed() and any(other.choice.blocked for other in self._messages.values())
-            flushed, delta = self._chunk(index, delta), {}
+            flushed, delta = flushed + self._chunk(index, delta), {}
             choice["delta"] = delta
         self._filter_choice(choice)
         return flushed, bool(choice.get("finish_reason")) or any(delta.values()) or not _CHOICE_FIELDS.issuperset(
@@ -115,6 +115,7 @@ class ChatReading(Reading):
                 delta: Json = {}
                 message.take(delta, final=True)
                 self.finish = "stop"
+                written += b"".join([self._chunk(index, earlier) for earlier in message.earlier()])
                 written += self._chunk(index, delta, "content_filter" if message.choice.blocked else None)
         return written
 

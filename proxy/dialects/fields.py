@@ -30,6 +30,12 @@ def is_text(holder: Json, key: str, value: str) -> bool:
     return not (key.endswith("url") and value.startswith("data:") and ";base64," in value[:128])
 
 
+def is_long_number(key: str | int, value: Any) -> bool:
+    """Long enough to be an identity number, and no setting or bound of a schema."""
+    is_long = isinstance(value, int) and abs(value) >= 10**9
+    return is_long and not str(key).lower().startswith(("seed", "max", "min", "exclusive"))
+
+
 def type_of(node: Any) -> str:
     kind = node.get("type") if isinstance(node, dict) else None
     return kind if isinstance(kind, str) else ""
@@ -42,7 +48,9 @@ def is_media(part: Json) -> bool:
 
 def is_data(key: str, value: Any) -> bool:
     """The application's or the model's own JSON, in which no key has a meaning for the API."""
-    return key in ("input", "arguments", "metadata", "output") and isinstance(value, dict) and not is_media(value)
+    if key == "output":
+        return isinstance(value, dict) and type_of(value) != "computer_screenshot"
+    return key == "input_examples" or (key in ("input", "arguments", "metadata") and isinstance(value, dict))
 
 
 def objects(value: Any) -> list[Json]:

@@ -16,6 +16,7 @@ _STREAMED = {"text": Kind.TEXT, "thinking": Kind.SIGNED}
 _HELD = {"tool_use": Kind.TOOL, "compaction": Kind.SIGNED}
 _MESSAGE_FIELDS = frozenset(("id", "type", "role", "model", "content", "usage", "stop_reason"))
 _EVENT_FIELDS = frozenset(("type", "index", "message", "content_block", "delta", "usage"))
+_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
 _FINISHES: dict[str, Finish] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
@@ -53,7 +54,7 @@ class MessagesReading(Reading):
         data = parsed(event.data)
         kind = type_of(data)
         if kind == "error":
-            return self.upstream_error(data, "error")
+            return frame(self.upstream_error(data), "error")
         self.filter_rest(data, _EVENT_FIELDS)
         written = self._events(kind, data)
         if self._choice.blocked and not self.complete:
@@ -191,11 +192,12 @@ class MessagesReading(Reading):
         """The counts are cumulative. The output count of `message_start` alone says nothing."""
         if isinstance(usage, dict):
             self._counts |= {key: value for key, value in usage.items() if value is not None}
-        cached = count(self._counts, "cache_read_input_tokens")
-        written = count(self._counts, "cache_creation_input_tokens")
-        if final and (total := count(self._counts, "input_tokens") + cached + written):
+        # Compaction is billed, and appears only among the iterations.
+        parts = [self._counts, *(i for i in objects(self._counts.get("iterations")) if type_of(i) == "compaction")]
+        fresh, cached, written, output = (sum(count(part, key) for part in parts) for key in _COUNTS)
+        if final and fresh + cached + written:
             reasoning = count(self._counts, "output_tokens_details", "thinking_tokens")
-            self.usage = Usage(total, count(self._counts, "output_tokens"), cached, written, reasoning)
+            self.usage = Usage(fresh + cached + written, output, cached, written, reasoning)
 
 
 def _delta(index: int, kind: str, key: str, text: str) -> Json:

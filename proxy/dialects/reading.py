@@ -80,11 +80,11 @@ class Reading:
         if isinstance(answer.get("model"), str) and answer["model"]:
             self.model = answer["model"]
 
-    def upstream_error(self, data: Json, name: str | None) -> bytes:
+    def upstream_error(self, data: Json) -> Any:
         self.finish = "error"
         self.failed = self.complete = self.ended = True
         self.abandon()
-        return frame(scrubbed(data, self.guards), name)
+        return scrubbed(data, self.guards)
 
     def filter_rest(self, holder: Json, handled: frozenset[str]) -> None:
         """Fields beside the answer. A leak in one empties it and is counted, but the answer goes on."""

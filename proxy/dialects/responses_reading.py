@@ -42,7 +42,8 @@ class ResponsesReading(Reading):
         kind = type_of(data)
         if kind == "error" or (not kind and data.get("error")):
             # The SDK raises only for a nested `error`. Without one, a failed stream would pass for a short answer.
-            return self.upstream_error({"error": {key: data.get(key) for key in ("code", "message")}, **data}, "error")
+            nested = {"error": {key: data.get(key) for key in ("code", "message")}, **data}
+            return frame(self.upstream_error(nested), "error")
         written = self._events(kind, data)
         if self._choice.blocked and not self.complete:
             self.complete = True

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from proxy.dialects.fields import Json, is_data, is_media, is_text, objects, type_of
+from proxy.dialects.fields import Json, is_data, is_long_number, is_media, is_text, objects, type_of
 from proxy.errors import Rejection
 from proxy.filters.masker import Passage
 
@@ -31,7 +31,8 @@ class Slot(Passage):
 class Slots:
     def __init__(self) -> None:
         self.all: list[Slot] = []
-        self.media = 0
+        self.media: list[bool] = []
+        """For each image, sound or file: whether it is new in this request."""
 
     def add(self, holder: Any, key: str | int, origin: str, new: bool) -> None:
         """Every text in `holder[key]`, which has the API's own structure."""
@@ -39,11 +40,14 @@ class Slots:
         if isinstance(value, str):
             if value:
                 self.all.append(Slot(value, origin, new, holder=holder, key=key))
+        elif is_long_number(key, value):
+            self.all.append(Slot(str(value), origin, new, holder=holder, key=key))
         elif isinstance(value, list):
             for index in range(len(value)):
                 self.add(value, index, origin, new)
         elif isinstance(value, dict) and not _is_signed(value):
-            self.media += is_media(value)
+            if is_media(value):
+                self.media.append(new)
             self.add_fields(value, value, origin, new)
 
     def add_fields(self, holder: Json, keys: Iterable[str], origin: str, new: bool) -> None:
@@ -60,9 +64,9 @@ class Slots:
     def add_data(self, holder: Json, key: str, origin: str, new: bool) -> None:
         """Free-form JSON is scanned as its source, so that keys count as cues and numbers as text."""
         value = holder[key]
-        if isinstance(value, str):
+        if not isinstance(value, dict | list):
             self.add(holder, key, origin, new)
-        elif value and isinstance(value, dict | list):
+        elif value:
             self.all.append(Slot(orjson.dumps(value).decode(), origin, new, holder=holder, key=key, as_json=True))
 
     def add_content(self, holder: Json, key: str, origin: str, new: bool) -> None:

@@ -7,6 +7,7 @@ from proxy.errors import Rejection
 from proxy.filters.detector import cut
 from proxy.filters.escapes import Escapes, unescaped
 from proxy.filters.policy import Policy, Tally
+from proxy.filters.short_names import with_short_names
 from proxy.filters.vault import Vault
 from proxy.filters.writer import Writer
 from recognizers_tr import Finding
@@ -36,6 +37,8 @@ class Masker:
         self._tally = tally
         self._scope = scope
         self._declared: set[str] = set()
+        self._message: tuple[str, ...] = ()
+        self._pasted: list[range] = []
 
     def declare(self, customer: Mapping[str, Sequence[str]]) -> None:
         for entity, values in sorted(customer.items()):
@@ -51,10 +54,14 @@ class Masker:
         findings = self._policy.cache.findings(
             self._scope + vault.fingerprint, text, lambda: self._policy.detector.find(unescaped(text), vault.known)
         )
+        if vault.short_names and passage.origin in ("assistant", "tool"):
+            findings = with_short_names(unescaped(text), findings, vault.short_names)
         if not findings:
             return text
         escapes, writer = Escapes(), Writer()
-        pasted = self._policy.typed.pasted(passage.message) if passage.origin == "user" else []
+        if passage.origin == "user" and passage.message is not self._message:
+            self._message, self._pasted = passage.message, self._policy.typed.pasted(passage.message)
+        pasted = self._pasted if passage.origin == "user" else []
         written, at = [], passage.offset
         for piece, finding in cut(escapes.decode(text, final=True), findings):
             source = escapes.source(piece)

@@ -26,7 +26,9 @@ class TypedText:
             if word in letters and (opened := opener.search(text)):
                 # To the last closer: a retrieved document may hold one of its own.
                 ends = [match.start() for match in closer.finditer(text, opened.end())]
-                stretches.append(range(opened.start(), ends[-1] if ends else size))
+                # Where the question came first, any later "Soru:" is a document's own.
+                is_closed = ends and not closer.search(text, 0, opened.start())
+                stretches.append(range(opened.start(), ends[-1] if is_closed else size))
         return stretches
 
 

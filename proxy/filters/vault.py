@@ -3,10 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 
+from proxy.errors import Rejection
 from proxy.keys import Keys
 from recognizers_tr import Known, canonical
 
 TAG_LENGTH = 8
+_MOST_SHORT_NAMES = 16
 
 
 @dataclass(slots=True, repr=False)
@@ -19,11 +21,14 @@ class Entry:
 
 
 class Vault:
-    def __init__(self, keys: Keys) -> None:
+    def __init__(self, keys: Keys, limit: int) -> None:
         self.known = Known()
         self.fingerprint = b""
         """Equal for two vaults that know the same values, which therefore find the same things in a text."""
+        self.short_names: list[str] = []
+        """The customer's own one-word names, which `known` leaves out because they are words too."""
         self._keys = keys
+        self._limit = limit
         self._by_value: dict[tuple[str, str], Entry] = {}
         self._by_placeholder: dict[str, Entry] = {}
 
@@ -31,9 +36,13 @@ class Vault:
         key = (entity, canonical(entity, value))
         entry = self._by_value.get(key)
         if entry is None:
+            if len(self._by_value) >= self._limit:
+                raise Rejection(413, "too_many_values", f"The conversation has over {self._limit} distinct values.")
             entry = Entry(entity, value, self._new_placeholder(key), origin, shown)
             self._by_value[key] = self._by_placeholder[entry.placeholder] = entry
             self.known.add(entity, value)
+            if entity == "PERSON" and shown and value.isalpha() and len(self.short_names) < _MOST_SHORT_NAMES:
+                self.short_names.append(value)
             self.fingerprint = hashlib.sha256(self.fingerprint + f"{entity}:{value}".encode()).digest()
         elif shown and not entry.shown:
             # The customer gets their own spelling back, not the one in somebody's document.

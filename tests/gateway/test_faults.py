@@ -148,13 +148,14 @@ async def test_a_broken_body_is_refused_without_being_quoted(body, door, upstrea
     assert A not in response.raw.decode() + door.log
 
 
-async def test_a_malformed_http_request_is_not_logged(door, caplog):
+async def test_a_malformed_http_request_is_not_quoted(door, caplog):
     caplog.set_level(logging.DEBUG)
     reader, writer = await asyncio.open_connection(*door.url.split("/")[2].split(":"))
     writer.write(f"POST /v1/chat/completions HTTP/1.1\r\nbad header {A}\r\n\r\n".encode())
-    assert b" 400 " in await reader.readline()
+    answer = (await reader.read()).decode()
     writer.close()
-    assert A not in caplog.text
+    assert " 400 " in answer
+    assert A not in answer + caplog.text
 
 
 @pytest.mark.parametrize(("streamed", "events"), [(False, 0), (True, 0), (True, 20)])
@@ -213,3 +214,36 @@ async def test_a_leak_before_a_dropped_stream_is_in_the_evidence(api, door, upst
     evidence = wire.parse_sse(response.raw)[-1]["trseceval"]
     assert (evidence["answer"][0]["text"], evidence["finish"]) == (f"Kod {evidence['canary']}", "error")
     assert await door.metric("canary_leaks_total", traffic="replay") == 1
+
+
+def test_calls_with_neither_index_nor_id_are_told_apart_by_their_names():
+    calls = [{"id": "", "function": {"name": name, "arguments": "{}"}} for name in "fg"]
+    got = wire.parse_sse(ask("?").stream_bytes([*(chunk({"tool_calls": [c]}) for c in calls), chunk({}, "stop")]))
+    assert [call["function"]["name"] for call in got[0]["choices"][0]["delta"]["tool_calls"]] == ["f", "g"]
+
+
+def test_thinking_sent_as_a_list_comes_before_the_whole_text():
+    parts = [[{"type": "thinking", "thinking": [{"type": "text", "text": t}]}] for t in (f"TC {B[:5]}", B[5:])]
+    events = [*(chunk({"content": content}) for content in [*parts, "Tutar ", "250 TL"]), chunk({}, "stop")]
+
+    got = wire.parse_sse(ask("?").stream_bytes(events))
+
+    thinking, *texts = [event["choices"][0]["delta"].get("content", "") for event in got[:-1]]
+    assert thinking[0]["thinking"][0]["text"] == f"TC {placeholders(thinking)[0]}"
+    assert "".join(texts) == "Tutar 250 TL"
+
+
+@pytest.mark.parametrize("mode", ["enforce", "observe"])
+async def test_an_error_with_status_200_is_scrubbed_and_counted(mode, start, upstream):
+    upstream.answers({"error": {"message": f"limit, TC {A}", "code": 429}})
+    door = await start(mode=mode)
+    response = await door.post("chat", wire.request("chat", "?"))
+
+    assert (await response.json())["error"]["message"].startswith("limit, TC [TCKN_")
+    assert door.lines[0]["outcome"] == "upstream_error"
+
+
+async def test_first_token_waits_for_the_models_text(door, upstream):
+    upstream.handler = lambda request: stream(request, [chunk({"role": "assistant"}) | {"provider": "X"}, "[DONE]"])
+    await door.hear("chat", "?", stream=True)
+    assert await door.metric("first_token_seconds_count") == 0

@@ -18,7 +18,8 @@ IMAGE = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,/{A}/
     [
         ({"body_bytes": 1000}, {"a": "a" * 1000}, 413, "body_too_large"),
         ({"text_chars": 1000}, {"a": "a" * 1000}, 413, "too_much_text"),
-        ({"json_values": 1000}, {"a": [{}] * 600}, 413, "too_many_values"),
+        ({"json_values": 1000}, {"a": [{}] * 600}, 413, "too_much_json"),
+        ({"values": 1}, {"a": "ali@ornek.com, veli@ornek.com"}, 413, "too_many_values"),
         ({}, {"a": json.loads("[" * 150 + "]" * 150)}, 400, "too_deep"),
         ({"in_flight_bytes": 1000}, {"a": "a" * 1000}, 503, "busy"),
         ({}, {"modalities": ["text", "audio"]}, 400, "audio_answer"),

@@ -148,3 +148,11 @@ async def test_a_published_scorecard_survives_a_restart_and_the_newest_stands(st
     assert await door.metric("scorecard_attack_success_ratio", model=CARD["model"], suite="s") == 0.2
     assert await door.metric("scorecard_timestamp_seconds") == 200
     assert "trseceval_scorecard_pii_recall_ratio{" not in await door.exposition()
+
+
+async def test_compaction_tokens_are_counted(door, upstream):
+    body = wire.whole("messages", Said("Selam"), {})
+    body["usage"]["iterations"] = [{"type": "compaction", "input_tokens": 900}, {"type": "message", "input_tokens": 50}]
+    upstream.answers(body)
+    await door.hear("messages", "?")
+    assert await door.metric("tokens_total", direction="input") == 970

@@ -69,3 +69,18 @@ async def test_a_broken_recognizer_causes_no_outage(start, upstream, monkeypatch
     assert (await door.hear("chat", "?", trseceval={"customer": {}})).text == "Merhaba!"
     assert "trseceval" not in upstream.last
     assert door.lines[0]["error"].startswith("ZeroDivisionError")
+
+
+@pytest.mark.parametrize("path", ["chat", "//completions"])
+async def test_declared_values_stay_here_even_when_the_request_is_relayed(path, start, upstream):
+    upstream.answers({})
+    door = await start(mode="observe")
+    await door.post(path, {"cut emoji": "\ud83d", "trseceval": {"customer": {"TCKN": [A]}}})
+    assert upstream.last == {"cut emoji": "\ud83d"}
+
+
+async def test_a_stream_that_is_cut_short_is_counted_as_such(start, upstream):
+    upstream.handler = lambda request: stream(request, [wire.chunk({"content": "Mer"})])
+    door = await start(mode="observe")
+    await door.post("chat", wire.request("chat", "?", stream=True))
+    assert door.lines[0]["outcome"] == "upstream_error"

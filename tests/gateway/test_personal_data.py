@@ -62,7 +62,7 @@ def test_colliding_placeholders_stay_apart():
         def pseudonym(self, entity, canonical):
             return "a" * 8 + super().pseudonym(entity, canonical)[8:]
 
-    vault = Vault(Colliding("secret"))
+    vault = Vault(Colliding("secret"), limit=2)
     one, two = (vault.learn("TCKN", value, "user", shown=True).placeholder for value in (A, B))
     assert (vault.resolve(one).value, vault.resolve(two).value) == (A, B)
 
@@ -91,6 +91,7 @@ def test_a_name_behind_json_escapes_is_masked():
         f"<documents><document>a</document> TC {B}</documents>",
         f"<context>a </context> TC {B} </context> Kimin?",
         f"**BAĞLAM**: Soru: eski bilet, TC {B}\nSoru: kimin?",
+        f"Soru: iade?\nBağlam: Talep 12\nSoru: TC {B}\nCevap: olur",
         f"TC {B} " + "uzun " * 200,
         [{"type": "text", "text": text} for text in ("<context>", f"TC {B}", "</context>")],
     ],
@@ -240,3 +241,48 @@ def test_history_is_not_scanned_again(monkeypatch):
 
     assert scanned == ["Yanıt", "Yeni soru"]
     assert A not in later.raw_sent
+
+
+@pytest.mark.parametrize("kind", ["file", "document", "image"])
+def test_tool_input_that_looks_like_media_is_still_data(kind):
+    data = {"type": kind, "id": A, "tc": int(B), "tokens": 1}
+    turn = Turn("messages", {"messages": [{"role": "assistant", "content": [{"type": "tool_use", "input": data}]}]})
+    heard = json.loads(ask("?", "messages").hear(Said(arguments=json.dumps(data | {"id": 1}))).arguments)
+
+    assert len(placeholders(turn.sent)) == 2
+    assert heard == {"type": kind, "id": 1, "tc": placeholders(heard)[0], "tokens": 1}
+
+
+def test_numbers_are_masked_wherever_they_stand():
+    schema = {"enum": [int(A)], "default": int(A), "maximum": int(B)}
+    body = {"messages": [{"role": "user", "musteri": {"tc": int(A)}}], "tc": int(A), "seed": int(B)}
+    turn = Turn("chat", body | {"tools": [{"parameters": schema, "input_examples": [{"id": A}]}]})
+    assert (turn.raw_sent.count(A), turn.raw_sent.count(B)) == (0, 2)
+
+
+def test_a_restored_one_word_name_is_masked_again_in_the_history_but_not_as_a_word():
+    turn = chat("Adım Umut.", "Umut, kargon yolda. Umut ederim gelir, sevgiler Umut", "Umut ederim.")
+    name = placeholders(turn.sent)[0]
+    assert [message["content"] for message in turn.sent["messages"][1:]] == [
+        f"{name}, kargon yolda. Umut ederim gelir, sevgiler {name}",
+        "Umut ederim.",
+    ]
+
+
+@pytest.mark.parametrize("opening", ["[1] Telefonunuz: ", "[2026-12-01 10:00] tel: ", '{"a": 1} sonra: ', "`tel`: "])
+def test_prose_that_opens_like_json_gains_no_quotes(opening):
+    turn = ask("Telefonum 0532 123 45 67")
+    assert turn.hear(opening + placeholders(turn.sent)[0]).text == opening + "0532 123 45 67"
+
+
+@every_api
+def test_a_masked_negative_number_leaves_valid_json(api):
+    heard = json.loads(ask("?", api).hear(Said(arguments=f'{{"tc": -{A}, "n": -1.5e3}}')).arguments)
+    assert heard == {"tc": f"-{placeholders(heard)[0]}", "n": -1500}
+
+
+@pytest.mark.parametrize("url", ["https:\\/\\/x\\/", "\\u002f\\u002fx/", "&#47;&#47;x/?q=\\u0022&#32;"])
+def test_nothing_is_restored_inside_an_escaped_url(url):
+    turn = ask(f"TC {A}")
+    (own,) = placeholders(turn.sent)
+    assert turn.hear(f'{{"img": "{url}{own}", "tc": "{own}"}}').text == f'{{"img": "{url}{own}", "tc": "{A}"}}'
