@@ -41,7 +41,15 @@ _is_label = re.compile(_LABELS).fullmatch
 _is_filler = re.compile(
     rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeni|eski"
 ).fullmatch
-_is_bare_thing = re.compile(rf"(?:{_THINGS})(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?").fullmatch
+# Only these serve as a label with no `no` or `kod` after them. `Kayıt` or `Sonuç` may stand before anything.
+_is_bare_thing = re.compile(
+    r"(?:siparis|takip|barkod|fatura|irsaliye|referans|ref|pnr|seri|lot|imei|isbn|issn|ean|gtin|gtip|sku|uuid|mersis"
+    r"|order|invoice|tracking|ticket|transaction|txn|trace|serial|surum|versiyon|version|build|seed|hash"
+    r"|timestamp|epoch|unix|ts|created|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|kurus|amount|total|price)"
+    r"(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?"
+    # These do so in a compound, or as someone's own: `palet etiketi`, `biletiniz`.
+    r"|(?:etiket|bilet|model|rapor|dekont|makbuz|fis|police|kargo|gonderi|kupon|rezervasyon)(?:s?[iu]|[iu]?n[iu]z)"
+).fullmatch
 _PERSONAL_THINGS = r"kart|hesa|tel|hat|kimli|pasap|plaka|vergi|mukel|cep"
 _TRAILING_THING = re.compile(
     r"(?:'[a-z]+)?[ *`\")]*(?:referansli|barkodlu"

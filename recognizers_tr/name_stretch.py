@@ -60,13 +60,15 @@ class Stretch:
             self._fits_capital(base) if capital and (self.cased or not text.shouted(token)) else self._fits(token, base)
         ):
             return None
-        # A place's name ends here, and an IBAN, a passport number or an e-mail address begins.
+        # A place's name ends here, and an IBAN, a code such as `MS-654` or an e-mail address begins.
         if (names.institution(word) and word not in GIVEN) or self._is_glued(token):
             return None
         return None if len(self.words) > 1 and self._is_complete_before(token) else base
 
     def _is_glued(self, token: Token) -> bool:
         following = self.text.low[token.end : token.end + 1]
+        if following == "-" and len(token.word) < 4 and self.text.shouted(token):
+            following = self.text.after(token.end, 2)[1:]
         return following == "@" or (following.isdigit() and len(token.word) < 4)
 
     def _is_initial(self, token: Token) -> bool:

@@ -11,8 +11,13 @@ NO, LOOSE, LIKELY, CERTAIN = 0, 1, 2, 4
 
 _AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+(?:,[0-9]+)?|(?:,[0-9]{3})+(?:\.[0-9]+)?)|[0-9]+[.,][0-9]{1,2}")
 _DATE = re.compile(r"(?:19|20)[0-9]{2}[-./][01][0-9][-./][0-3][0-9]\b|[0-3]?[0-9][-./][01]?[0-9][-./](?:19|20)[0-9]{2}")
+_DECIMALS = re.compile(
+    r"(?:0|[1-9][0-9]*)\.[0-9]+|(?:[0-9]+, ?-?)?(?:(?:0|[1-9][0-9]*)\.[0-9]+, ?-?)+[0-9]+(?:\.[0-9]+)?"
+    r"|[0-9]+, ?-?[0-9]+\.[0-9]+"
+).fullmatch
+_IN_AN_ARRAY = re.compile(r"(?:[\[-]|[0-9], ?)\Z").search
 # The inside of a hash or UUID, a decimal fraction, or a code such as `ORD-…` and `#…`.
-_CODE_BEFORE = re.compile(r"(?:[0-9][A-Fa-f]{1,6}-?|\b[0-9a-fA-F]{4}-|\b[0-9]{1,2}\.|\b[A-Z]{2,4}[-_]?|#|0x)\Z")
+_CODE_BEFORE = re.compile(r"(?:[0-9][A-Fa-f]{1,6}-?|\b[0-9a-fA-F]{4}-|\b[0-9]{1,6}\.|\b[A-Z]{2,4}[-_]?|#|0x)\Z")
 _CODE_AFTER = re.compile(r"[a-f]{1,6}[0-9]|-[0-9a-f]{4}-")
 
 
@@ -76,7 +81,11 @@ class Number:
 
     def dismissed(self) -> bool:
         """Whether its form or its context makes it an amount, a date, a code or the number of a thing."""
-        if self._looks_like_a_figure() or self.lead.vetoed or cues.counts_something(self.after):
+        return self.lead.vetoed or self.firmly_dismissed()
+
+    def firmly_dismissed(self) -> bool:
+        """The same, where a mere word such as `sipariş` before it is not enough."""
+        if self._looks_like_a_figure() or self.lead.firmly_vetoed or cues.counts_something(self.after):
             return True
         before = self.text.cased[max(self.start - 9, 0) : self.start]
         coded = _CODE_BEFORE.search(before) or _CODE_AFTER.match(self.after)
@@ -86,4 +95,10 @@ class Number:
         if len(self.groups) == 1:
             return self.groups[0].spoken
         written = self.text.low[self.start : self.end]
-        return bool(_AMOUNT.fullmatch(written) or _DATE.search(written) or "mily" in written)
+        return bool(_AMOUNT.fullmatch(written) or _DATE.search(written) or "mily" in written) or self._is_decimal()
+
+    def _is_decimal(self) -> bool:
+        """`51.01669914` or a list of such, but not `0532.1234567` or `532.1234567`."""
+        if _DECIMALS(self.text.low, self.start, self.end) is None:
+            return False
+        return self.shape != (3, 7) or _IN_AN_ARRAY(self.text.before(self.start, 3)) is not None

@@ -72,6 +72,8 @@ def _judge_turkish(number: Number, national: str, plus: bool) -> int:
         return CERTAIN
     if number.broken and not (number.spoken or (prefixed and usual)):
         return NO
+    if mobile and prefixed:
+        return NO if number.firmly_dismissed() else LIKELY
     return LIKELY if (mobile or prefixed or usual or number.spoken) and not number.dismissed() else NO
 
 
