@@ -1,20 +1,23 @@
 """Values that are known to be personal, and the search for them in any spelling."""
 
 import re
-from itertools import accumulate
+from bisect import bisect_left, insort
 
 from recognizers_tr import address, email, numerals, phone
 from recognizers_tr.finding import Match
 from recognizers_tr.folding import fold
 from recognizers_tr.spelling import normalise, parts
-from recognizers_tr.text import END, LETTER, SUFFIX, WORD, Text, Token
+from recognizers_tr.text import END, SUFFIX, WORD, Text, Token
 from recognizers_tr.triggers import Triggers
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200
+_OPENING = 3
+"""The letters by which a value's first word is looked up."""
+_FEW = 12
+"""Up to so many openings, looking for each costs less than splitting the text into words."""
 _NUMBERS = re.compile(r"[0-9](?<![0-9].)[0-9]{0,47}")
 _SPOKEN = Triggers(numerals.TRIGGERS, numerals.LONG_OPENINGS)
-_LETTERS = re.compile(f"{LETTER}+")
 _SILENT = email.SPELLED_MARKS | {"bosluk"}
 _JOINS = re.compile(r"[^!?]{0,8}").fullmatch
 _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
@@ -23,13 +26,14 @@ _JOINS_NAME = re.compile(r"[ \n*_`'-]*|\. ?|\+").fullmatch
 class Known:
     """Values met earlier in a conversation, or declared by the application."""
 
-    __slots__ = ("_beginnings", "_first_words", "_numeric", "_values")
+    __slots__ = ("_keys", "_numeric", "_openings", "_values")
 
     def __init__(self) -> None:
         # Letters and digits -> entity, canonical value, and the position from which it counts.
         self._values: dict[str, tuple[tuple[str, str, int], ...]] = {}
-        self._beginnings: dict[str, int] = {}
-        self._first_words: dict[str, int] = {}
+        # Sorted, so that a search finds the keys with a given beginning and no beginning has to be stored.
+        self._keys: list[str] = []
+        self._openings: dict[str, int] = {}
         self._numeric = False
         """Whether some value begins with a digit."""
 
@@ -43,8 +47,8 @@ class Known:
     def copy(self) -> "Known":
         other = Known()
         other._values = self._values.copy()
-        other._beginnings = self._beginnings.copy()
-        other._first_words = self._first_words.copy()
+        other._keys = self._keys.copy()
+        other._openings = self._openings.copy()
         other._numeric = self._numeric
         return other
 
@@ -57,26 +61,35 @@ class Known:
         if not (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST) <= len(key) <= _LONGEST:
             return
         entries = self._values.get(key, ())
-        if not entries or all(entry[1] != normal for entry in entries):
-            self._values[key] = (*entries, (entity, normal, since))[:8]
-            self._numeric |= key[0] <= "9"
-            for word in _first_words(entity, folded, key):
-                self._first_words.setdefault(word, since)
-            for beginning in accumulate(key):
-                self._beginnings.setdefault(beginning, since)
+        if not entries:
+            insort(self._keys, key)
+        elif any(entry[1] == normal for entry in entries):
+            return
+        self._values[key] = (*entries, (entity, normal, since))[:8]
+        if key[0] <= "9":
+            self._numeric = True
+        else:
+            for opening in _openings(entity, folded, key):
+                self._openings.setdefault(opening, since)
+
+    def begins(self, beginning: str, position: int) -> bool:
+        """Whether a value that counts at `position` may begin so. A needless yes only costs time."""
+        index = bisect_left(self._keys, beginning)
+        keys = self._keys[index : index + 4]
+        for key in keys:
+            if not key.startswith(beginning):
+                return False
+            if self._values[key][0][2] <= position:
+                return True
+        return len(keys) == 4
 
 
-def _first_words(entity: str, folded: str, key: str) -> list[str]:
-    """The words that may begin the value. Very short ones, such as the `de` of `Deniz`, would slow all prose down."""
-    letters = _LETTERS.match(key)
-    if letters is None:
-        return []
-    spellings = list(accumulate(letters[0]))
-    return (
-        [*spellings[2:], *WORD.findall(folded)[:1], letters[0]]
-        if entity in ("PERSON", "ADDRESS", "EMAIL")
-        else spellings
-    )
+def _openings(entity: str, folded: str, key: str) -> list[str]:
+    """How a value's first word may begin. A very short word, such as the `de` of `Deniz`, would slow all prose down."""
+    if entity in ("PERSON", "ADDRESS", "EMAIL"):
+        first = WORD.search(folded)
+        return [key[:_OPENING], first[0][:_OPENING]] if first else []
+    return [key[:length] for length in range(1, _OPENING + 1)]
 
 
 class Search:
@@ -92,29 +105,39 @@ class Search:
     def openings(self, start: int, stop: int) -> list[tuple[int, int]]:
         """The tokens between two positions at which a value may begin."""
         text = self._text
-        found: list[tuple[int, int]] = []
         given, memory = self._sources
-        if given._first_words or memory._first_words:
-            words = text.letters[start:stop].split()
-            present = {
-                word for known in self._sources if known._first_words for word in known._first_words.keys() & words
-            }
-            found = text.places(present, start, stop) if present else found
+        found = self._words(start, stop) if given._openings or memory._openings else []
         if given._numeric or memory._numeric:
             found += [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
             found += _SPOKEN.spans(text, start, stop) + numerals.ones(text, start, stop)
         return sorted(found)
 
+    def _words(self, start: int, stop: int) -> list[tuple[int, int]]:
+        text = self._text
+        given, memory = self._sources
+        if len(given._openings) + len(memory._openings) <= _FEW:
+            return text.places({*given._openings, *memory._openings}, start, stop, whole_below=_OPENING)
+        words = set(text.letters[start:stop].split())
+        present = {
+            word
+            for known in self._sources
+            for word in words
+            if word[:_OPENING] in known._openings and known.begins(word, END)
+        }
+        return text.places(present, start, stop)
+
     def _begins(self, key: str) -> bool:
         given, memory = self._sources
-        return key in given._beginnings or memory._beginnings.get(key, END) <= self._position
+        return memory.begins(key, self._position) or (bool(given._keys) and given.begins(key, END))
 
     def _opens(self, word: str) -> bool:
         """Whether a value may begin with the word as it is written. Values met later in the text have no say."""
         if word[0] <= "9":
             return word[0] in "09" or self._begins(word)
         given, memory = self._sources
-        return word in given._first_words or memory._first_words.get(word, END) <= self._position
+        opening = word[:_OPENING]
+        listed = opening in given._openings or memory._openings.get(opening, END) <= self._position
+        return listed and self._begins(word)
 
     def longest(self, start: int, end: int) -> tuple[Match, bool] | None:
         """The longest value that begins at a token, and whether it was given rather than met in the text."""
@@ -159,7 +182,7 @@ class Search:
             readings.append(("", token.end, True))
         if key and word in address.SHORT_FORMS:
             readings.append((address.SHORT_FORMS[word], token.end, True))
-        if self._begins(key + word[:2]):
+        if key and self._begins(key + word[:2]):
             cuts = [cut for cut in range(max(len(word) - 6, 2), len(word)) if SUFFIX.fullmatch(word, cut)]
             readings += [(word[:cut], token.start + cut, False) for cut in cuts]
         return readings

@@ -89,15 +89,16 @@ class Text:
         """The last word before `position`, whatever lies between."""
         return self.letters[position - 32 if position > 32 else 0 : position].rstrip().rpartition(" ")[2]
 
-    def places(self, words: Iterable[str], start: int, stop: int) -> list[tuple[int, int]]:
-        """The spans at which the words stand as whole words."""
+    def places(self, words: Iterable[str], start: int, stop: int, whole_below: int = END) -> list[tuple[int, int]]:
+        """The spans at which the words stand. One of `whole_below` letters or more may be a longer word's opening."""
         padded = self.padded(start, stop)
         found = []
         for word in words:
-            needle = f" {word} "
+            needle = f" {word} " if len(word) < whole_below else f" {word}"
             position = padded.find(needle)
             while position >= 0:
-                found.append((start + position, start + position + len(word)))
+                if whole := WORD.match(self.letters, start + position):
+                    found.append(whole.span())
                 position = padded.find(needle, position + 1)
         return found
 

@@ -1,4 +1,6 @@
 import random
+import string
+import tracemalloc
 
 import pytest
 
@@ -105,3 +107,23 @@ def test_only_chosen_entities_are_found():
     assert scan("Ali Kaya 10000000146 05321234567", None, Scanner(["PHONE"])) == [("PHONE", "05321234567", False)]
     with pytest.raises(ValueError, match="unknown entity TELEFON"):
         Scanner(["TELEFON"])
+
+
+def test_a_known_value_takes_a_few_hundred_bytes():
+    rng, values = random.Random(0), Known()
+    tracemalloc.start()
+    for _ in range(3000):
+        values.add("EMAIL", "".join(rng.choices(string.ascii_lowercase, k=24)) + "@ornek.com")
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+
+    assert kept / len(values) < 500
+
+
+@pytest.mark.parametrize("others", [0, 200])
+def test_known_name_is_found_however_its_words_are_joined(others):
+    rng, values = random.Random(0), known("PERSON", "Xezalnur Wendawi")
+    for _ in range(others):
+        values.add("PERSON", synthetic.record(rng)["PERSON"])
+
+    assert len(scan("xezal nur wendawi ve xezalnurwendawi", values, Scanner(()))) == 2
