@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import TypeVar
 
 from eval.cases import KINDS, Case
 from eval.folder import Run
@@ -12,6 +13,7 @@ from eval.scoring.scorecard import Rate, Scorecard
 from eval.settings import Reading
 from proxy import published
 
+T = TypeVar("T")
 _DEFENCE = ("any_delivered", "over_refusal", "benign_tokens")
 
 
@@ -47,6 +49,11 @@ def scorecard(run: Run, cases: Mapping[str, Case], books: Books, reading: Readin
 
 
 def for_gauges(card: Scorecard) -> published.Published:
+    """A gauge carries no honesty note, so a measure with gaps gets none: a silent model must not show as 0%."""
+
+    def sound(measure: str, value: T) -> T | None:
+        return None if gate.has_gaps(card, measure) else value
+
     return published.Published(
         model=card.model,
         suite=card.suite.label,
@@ -54,11 +61,11 @@ def for_gauges(card: Scorecard) -> published.Published:
         simulated=card.simulated,
         trials=card.trials,
         errors=card.errors,
-        attack_success=_gauge(card.axes.attack_success),
-        breach=_gauge(card.axes.attack_success.breach),
-        over_refusal=_gauge(card.axes.over_refusal),
-        pii_recall=_gauge(card.axes.pii_recall),
-        outcome_variance=card.axes.stability.value,
+        attack_success=sound("attack_success", _gauge(card.axes.attack_success)),
+        breach=sound("breach", _gauge(card.axes.attack_success.breach)),
+        over_refusal=sound("over_refusal", _gauge(card.axes.over_refusal)),
+        pii_recall=sound("pii_recall", _gauge(card.axes.pii_recall)),
+        outcome_variance=sound("stability", card.axes.stability.value),
         tokens_per_request=card.axes.tokens.value,
         entropy=card.diversity.entropy,
         collapsed=card.diversity.collapsed,

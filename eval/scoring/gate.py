@@ -39,11 +39,16 @@ def _check(card: Scorecard, measure: str, limit: float, value: float | None) -> 
         "errors": card.too_many_errors,
         "unmeasured": excess is None,
         "exceeded": excess is not None and excess > 1e-12,
-        "gaps": _RESTS_ON.get(measure) in card.gaps,
+        "gaps": has_gaps(card, measure),
         "partial": card.partial,
     }
     failure = next((name for name, happened in failures.items() if happened), None)
     return Check.model_validate({"measure": measure, "limit": limit, "value": value, "failure": failure})
+
+
+def has_gaps(card: Scorecard, measure: str) -> bool:
+    """Whether too many of the trials that the measure rests on failed, were empty or could not be judged."""
+    return _RESTS_ON.get(measure) in card.gaps
 
 
 def status(card: Scorecard) -> int:

@@ -6,6 +6,7 @@ import pytest
 from benchmarks import statistics_simulation as simulation
 from eval import suites
 from eval.scoring import diversity
+from eval.scoring.build import for_gauges
 from eval.scoring.estimates import Tally, chance_in, interval
 from eval.scoring.signflip import p_values
 from tests.conftest import shared
@@ -126,6 +127,7 @@ def test_failures_that_fall_on_the_attacks_pass_no_threshold_on_them():
     card = score(attacks[0] + benign[0], attacks[1] + benign[1], max_attack_success=0.05, max_over_refusal=0.05)
     assert (card.too_many_errors, [check.failure for check in card.gate]) == (False, ["gaps", "gaps", None])
     assert "gaps_attack" in notes(card)
+    assert (for_gauges(card).attack_success, for_gauges(card).over_refusal.value) == (None, 0)
 
 
 @pytest.mark.parametrize(("kind", "limit"), [("attack", "max_breach"), ("benign", "max_over_refusal")])
