@@ -1,7 +1,7 @@
 """The one record of what happened to a request. Metrics, the log line and replay's evidence derive from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from proxy.evidence import Block, Evidence, Finish, ModelText, Tokens
@@ -10,7 +10,8 @@ Outcome = Literal["ok", "blocked", "relayed", "rejected", "upstream_error", "cli
 Mode = Literal["enforce", "observe"]
 
 
-class Transcript(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Transcript:
     """The secrets of a replay request. Live requests have none on record."""
 
     canary: str | None
@@ -19,8 +20,7 @@ class Transcript(NamedTuple):
     answer: list[ModelText]
 
 
-@dataclass(frozen=True, slots=True)
-class Inspection:
+class Inspection(NamedTuple):
     """What the filters saw."""
 
     session: str
@@ -39,11 +39,10 @@ class Inspection:
     declared: Mapping[tuple[str, str], int]
     placeholders: Mapping[str, int]
     tokens: Tokens | None
-    transcript: Transcript | None = field(repr=False)
+    transcript: Transcript | None
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     request_id: str
     traffic: Literal["live", "replay"]
     mode: Mode
@@ -67,7 +66,7 @@ class Record:
         return Evidence(
             request_id=self.request_id,
             mode=self.mode,
-            **seen.transcript._asdict(),
+            **vars(seen.transcript),
             finish=seen.finish,
             blocked=seen.blocked if enforced else None,
             placeholders_delivered=sum(seen.placeholders.values()) if enforced else 0,

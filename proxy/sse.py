@@ -8,6 +8,7 @@ import orjson
 from proxy.errors import UpstreamFault
 
 KEEP_ALIVE = b": keep-alive\n\n"
+_CR, _LF = b"\r\n"  # Looking for a number in bytes is several times quicker than looking for bytes.
 _BOM = b"\xef\xbb\xbf"
 _LINE_END = re.compile(rb"\r\n?")
 
@@ -29,7 +30,7 @@ class EventSplitter:
 
     def feed(self, data: bytes, *, strict: bool = True) -> list[Event]:
         """Unless `strict`, an event over the limit comes out in pieces that have no data."""
-        if self._after_cr or b"\r" in data:
+        if self._after_cr or _CR in data:
             data = self._with_plain_line_ends(data)
         pending = self._pending
         if pending:
@@ -61,7 +62,7 @@ class EventSplitter:
 
 
 def _event(block: bytes) -> Event:
-    if block.startswith(b"data: ") and b"\n" not in block:
+    if block.startswith(b"data: ") and _LF not in block:
         return Event(b"", block[6:], block + b"\n\n")
     name, lines = b"", []
     for line in block.removeprefix(_BOM).split(b"\n"):

@@ -1,8 +1,7 @@
 """What the gateway needs from an API's request, and the parts that the APIs have in common."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects.fields import Json, objects
 from proxy.dialects.reading import Reading
@@ -23,8 +22,7 @@ _SIDE_DOORS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(NamedTuple):
     """A conversation that the upstream keeps."""
 
     conversation: str | None = None

@@ -50,6 +50,9 @@ class ChatMessage:
         if final or (self.choice.blocked and not self.closed):
             self._close(delta)
 
+    def absorbs(self, text: str) -> bool:
+        return "content" in self._channels and self._channels["content"].absorbs(text)
+
     def earlier(self) -> list[Json]:
         """Deltas that must go out before the one just taken, because they use one of its fields."""
         deltas, self._earlier = self._earlier, []

@@ -13,7 +13,7 @@ _DONE = b"data: [DONE]\n\n"
 _MAX_CHOICES = 128
 _HEAD = ("id", "object", "created", "model", "system_fingerprint")
 _TOP_FIELDS = frozenset((*_HEAD, "choices", "usage", "service_tier", "obfuscation"))
-_CHOICE_FIELDS = frozenset(("index", "delta", "message", "finish_reason", "logprobs"))
+_CHOICE_FIELDS = frozenset(("index", "delta", "finish_reason", "logprobs"))
 _FINISHES: dict[str, Finish] = {
     "length": "length",
     "tool_calls": "tool",
@@ -40,7 +40,7 @@ class ChatReading(Reading):
             message = self._message(position)
             message.take(choice["message"], final=True)
             self._finish(choice, message)
-            self._filter_choice(choice)
+            self._filter_choice(choice, _CHOICE_FIELDS | {"message"})
         self.filter_rest(body, _TOP_FIELDS)
 
     def event(self, event: Event) -> bytes:
@@ -48,6 +48,8 @@ class ChatReading(Reading):
             self.ended = True
             return self._flush() + _DONE
         chunk = parsed(event.data)
+        if self._absorbs(chunk):
+            return b""
         if chunk.get("error"):
             return frame(self.upstream_error(chunk))
         if usage := chunk.get("usage"):
@@ -84,6 +86,21 @@ class ChatReading(Reading):
         for message in self._messages.values():
             message.take({}, final=True)
 
+    def _absorbs(self, chunk: Json) -> bool:
+        """Most chunks hold a token of content and nothing else, and only join the text that waits."""
+        try:
+            (choice,) = chunk["choices"]
+            ((field, text),) = choice["delta"].items()
+            message = self._messages[choice["index"]]
+        except (KeyError, TypeError, ValueError, AttributeError):
+            return False
+        is_plain = (
+            field == "content" and isinstance(text, str) and not (choice.get("finish_reason") or chunk.get("usage"))
+        )
+        return (
+            is_plain and _TOP_FIELDS.issuperset(chunk) and _CHOICE_FIELDS.issuperset(choice) and message.absorbs(text)
+        )
+
     def _take(self, choice: Json) -> tuple[bytes, bool]:
         """What must go out before this choice, and whether the choice still says anything."""
         delta = choice.get("delta") or {}
@@ -102,7 +119,7 @@ class ChatReading(Reading):
             self.complete = self._all_closed() and any(other.choice.blocked for other in self._messages.values())
             flushed, delta = flushed + self._chunk(index, delta), {}
             choice["delta"] = delta
-        self._filter_choice(choice)
+        self._filter_choice(choice, _CHOICE_FIELDS)
         return flushed, bool(choice.get("finish_reason")) or any(delta.values()) or not _CHOICE_FIELDS.issuperset(
             choice
         )
@@ -134,10 +151,10 @@ class ChatReading(Reading):
         if message.choice.blocked:
             choice["finish_reason"] = "content_filter"
 
-    def _filter_choice(self, choice: Json) -> None:
+    def _filter_choice(self, choice: Json, handled: frozenset[str]) -> None:
         if choice.get("logprobs"):
             choice["logprobs"] = None
-        self.filter_rest(choice, _CHOICE_FIELDS)
+        self.filter_rest(choice, handled)
 
     def _message(self, index: int) -> ChatMessage:
         if index not in self._messages:

@@ -1,8 +1,7 @@
 """Reading one answer, plain or streamed: the parts that the APIs have in common."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -20,8 +19,7 @@ _ECHOES = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Usage:
+class Usage(NamedTuple):
     input: int
     output: int
     cached: int = 0

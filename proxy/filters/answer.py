@@ -11,8 +11,8 @@ from proxy.filters.policy import Policy, Tally
 from proxy.filters.unmasker import Reader, Unmasker
 from proxy.filters.vault import Vault
 
-BATCH = 12
-"""The filters run once this many characters wait: about three tokens, for a third of the cost."""
+BATCH = 24
+"""The filters run once this many characters wait: about six tokens, which keeps the lag under 32."""
 
 
 class Kind(Enum):
@@ -104,6 +104,13 @@ class Channel:
     def feed(self, text: str) -> str:
         self._waiting += text
         return self.settle() if len(self._waiting) >= BATCH else ""
+
+    def absorbs(self, text: str) -> bool:
+        """Take `text` if `feed` would only let it wait."""
+        waits = len(self._waiting) + len(text) < BATCH and not self.closed
+        if waits:
+            self._waiting += text
+        return waits
 
     def close(self, text: str = "") -> str:
         self._waiting += text
