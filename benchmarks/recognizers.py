@@ -31,6 +31,8 @@ HOSTILE = {
     "`@`": "@",
     "`a@`": "a@",
     "capitalised words": "Ali Kaya Zorba Mahallesi ",
+    "table cells": "Zorba;Kaya;5321234567\n",
+    "door labels": "daire 1 no 2 ",
     "number words": "beş yüz otuz iki ",
     "invisible characters": "1\u200b\u200b",
 }

@@ -4,7 +4,7 @@ import re
 
 from recognizers_tr import names, numerals
 from recognizers_tr.finding import Match
-from recognizers_tr.lexicon import COMMON, INSTITUTIONS, NOUNS, PLACES, PROVINCES, words
+from recognizers_tr.lexicon import COMMON, GIVEN, INSTITUTIONS, NOUNS, PLACES, PROVINCES, words
 from recognizers_tr.reach import STREET_NAME_WORDS, reach
 from recognizers_tr.text import SUFFIX, Text, Token, stem
 
@@ -26,14 +26,15 @@ _STREETS = frozenset(form for form, short in SHORT_FORMS.items() if short in ("m
 _STREETS |= words("köyü mevkii mevki çıkmazı beldesi mezrası")
 _SITES = words(
     "apt ap apartmanı apartman sitesi sit konutları evleri evler rezidans residence plaza han hanı işhanı yolu meydanı "
-    "kampüsü kampusu yerleşkesi külliyesi osb bölgesi lojmanları blokları villaları karayolu yokuşu bul toki"
+    "kampüsü kampusu yerleşkesi külliyesi osb bölgesi lojmanları blokları villaları karayolu yokuşu bul toki "
+    "konakları lojmanı lojmanlar yurtları yurdu asfaltı yerleşimi etap kooperatifi işmerkezi"
 )
 _KINDS = _STREETS | _SITES
 # These only continue an address.
-_PARTS = words("merkezi üzeri ilçesi ili çarşısı pasajı binası tower towers kule etap kısım ada parsel küme semti site")
-_PARTS |= words("yurdu park avm center km nolu numaralı")
+_PARTS = words("merkezi üzeri ilçesi ili çarşısı pasajı binası tower towers kule kısım ada parsel küme semti site")
+_PARTS |= words("yurt lojman hane park avm center km nolu numaralı")
 _LABELS = words(
-    "no numara numarası nu n kat k daire dai d da blok bl blk kapı iç dış pk posta kodu bina ofis villa zemin"
+    "no numara numarası nu n kat k daire dai d da blok bl blk kapı iç dış pk posta kodu bina ofis villa zemin oda"
 )
 _CUES = words("adres adresim adresi adresimiz adresiniz address ikametgah ikamet")
 _INFLECTED = frozenset(
@@ -42,18 +43,27 @@ _INFLECTED = frozenset(
     for ending in ("nde", "nda", "ndeki", "ndaki")
 ) | words("sokakta sokaktaki")
 _DOORS = words("no")
-TRIGGERS = _KINDS | _INFLECTED | _CUES | _DOORS
+# An address may also be written from the door outwards.
+_INNERMOST = words("daire d kat oda no")
+_UNIVERSITY = words("üniversitesi üniv rektörlüğü fakültesi")
+_DISTRICT_WORDS = words("ilçesi ilçesinde ilçesine ilinin ilinde bağlı")
+TRIGGERS = _KINDS | _INFLECTED | _CUES | _INNERMOST
 
 _AFTER_A_NAME = names.LISTED | words("bey paşa hanım hatun efendi baba dede hoca ağa çelebi reis")
 _NAMING = STREET_NAME_WORDS | words("atatürk pazar bey hanım örnek banka ana misafir vali kaymakam öğretmen avukat gel")
+_NAMING |= words("öğrenci kız erkek personel")
 _ORDINAL = re.compile(r"(?:bir|iki|uc|dord|bes|alti|yedi|sekiz|dokuz|on|yirmi|otuz|yuz)?[iu]?nc[iu]").fullmatch
 _JOINS = re.compile(r"[ \n.,:/()*#;'>_-]{0,8}").fullmatch
 _HOME = re.compile(r"adres|address|otur[uma]|ikamet|\bevi[mn]|\bev\b|tasin|yasiyor|teslim|gonder|kargo|kurye")
-_NEXT_LABEL = re.compile(r"(?:tel|telefon|tc|cep|gsm)\Z")
+_NEXT_LABELS = ("tel", "telefon", "tc", "cep", "gsm")
+_INFLECTED_LABEL = re.compile(rf"(?:numara|daire|kat)(?:{SUFFIX.pattern})").fullmatch
+_PLACE_OPENINGS = frozenset(place[:3] for place in PLACES)
 _POSTAL = re.compile(r"\b(?:mah|mh|cad|cd|sok|sk|apt|[0-9]{5})\b")
 _NOT_A_DOOR = re.compile(
     r"tl|lira|dakika|dk|saat|gun|ay|yil|yildir|metre|m|kisi|adet|tane|kez|dukkan|yas[a-z]*|sayili|milyon|bin|arac"
 ).fullmatch
+_BETWEEN_PARTS = (" ", ", ", "/", " / ", " - ", "'")
+_INITIALS = re.compile(r"[A-Z]{1,4}U |[A-Z]{2,5} [A-Z][a-z]").match
 _MOST_UNKNOWN, _MOST_TOKENS = 4, 48
 
 
@@ -75,6 +85,16 @@ def door(parts: list[str]) -> tuple[str, str, str] | None:
     return None
 
 
+def _town(word: str) -> str | None:
+    """The place that the word names, with an ending or with the next field's label glued to it."""
+    glued = (word.removesuffix(label) for label in _NEXT_LABELS)
+    return stem(word, PLACES) or next((town for town in glued if town in PROVINCES), None)
+
+
+def _is_door(token: Token) -> bool:
+    return len(token.word) < 4 and token.word.isdigit()
+
+
 class _Walk:
     """Reads an address to the right. Unknown words join it only once something certain follows them."""
 
@@ -85,7 +105,7 @@ class _Walk:
         self._streets: set[str] = set()
         self.last = ""
         """What the last certain token was: `kind`, `label`, `number` or `place`."""
-        self.finished = False
+        self.finished = self.postcode = False
         self._unknown: list[Token] = []
 
     @property
@@ -136,11 +156,11 @@ class _Walk:
             return token.end
         if word in _KINDS or word in _INFLECTED or (word in _PARTS and self.last):
             return self._kind(token)
-        if (word in _LABELS or stem(word, _LABELS) in ("numara", "daire", "kat")) and self._label(token):
+        if (word in _LABELS or _INFLECTED_LABEL(word)) and self._label(token):
             return token.end
         if len(word) == 1 and self.last in ("number", "label") and not self._unknown and self._lettered(token):
             return self._accept(token.end, "number")
-        if (place := stem(word, PLACES) or stem(_NEXT_LABEL.sub("", word), PROVINCES)) and self._place(token, place):
+        if word[:3] in _PLACE_OPENINGS and (place := _town(word)) and self._place(token, place):
             return token.end
         return self._doubt(token)
 
@@ -208,7 +228,8 @@ class _Walk:
         if word in _KINDS or word in _PARTS or word in ("kat", "blok", "numara", "nolu") or _ORDINAL(word):
             return self._accept(end, "number")
         if len(digits) == 5 and "01" <= digits[:2] <= "81" and not _NOT_A_DOOR(word):
-            return self._accept(end, "place") if self._named_unknowns() else 0
+            self.postcode = self._named_unknowns()
+            return self._accept(end, "place") if self.postcode else 0
         if self.last == "number" and token.gap in ("/", "-", " / ", "") and not self._unknown:
             return self._accept(end, "number")
         if word in STREET_NAME_WORDS or self._unknown or self.last != "kind":
@@ -233,7 +254,7 @@ class _Walk:
     def _named_unknowns(self) -> bool:
         """Whether the unknown words can be a quarter's name, standing before its district."""
         unknown = self._unknown
-        if all(self.text.capital(token) and token.word not in COMMON for token in unknown):
+        if all(_is_door(token) or (self.text.capital(token) and token.word not in COMMON) for token in unknown):
             return True
         return len(unknown) == 1 and self.doors > 0 and unknown[0].word not in COMMON
 
@@ -246,6 +267,8 @@ class _Walk:
         if following and (following.word in _KINDS or following.word in _INFLECTED):
             return False
         self.places += 1
+        # `Lojmanlar A/6 Merkez`: a number between a name and its town.
+        self.doors += bool(self._unknown) and _is_door(self._unknown[-1]) and self._unknown[-1].gap == "/"
         self._accept(token.start + len(place), "place")
         self.finished = place != token.word
         if place in PROVINCES and following and following.gap in ("/", " / ") and self.text.capital(following):
@@ -253,25 +276,46 @@ class _Walk:
         return True
 
 
-def _name_start(text: Text, kind: Token) -> int | None:
+def _name_start(text: Text, kind: Token, floor: int) -> int | None:
     """Where the name before `Mahallesi` or `Sokak` begins."""
-    floor = reach(text, kind.start)
     token = text.previous(kind.start, floor)
     if token is None or token.gap.strip("*") not in (" ", "", ". ", ".", "  ", "-", "_"):
         return None
     if token.word in COMMON and token.word not in _NAMING and (not text.capital(token) or text.opens_sentence(token)):
         return None
+    if token.word.isdigit() and kind.word == "etap":
+        token = text.previous(token.start, floor) or token
     if kind.word in _DOORS and (names.everyday(token.word) or token.word.isdigit()):
         return None
     if token.word.startswith("adres"):
         return None
     lower = not text.capital(token)
-    for _ in range(5):
+    for _ in range(8):
         earlier = text.previous(token.start, floor)
         if earlier is None or not _belongs(text, earlier, token, lower):
             break
         token = earlier
     return token.start
+
+
+def _widened(text: Text, start: int, floor: int) -> int:
+    """Takes in a town or a university that stands before the street: `Bursa'nın Gemlik ilçesinde, Kumla Mah. …`."""
+    position, unknown, campus = start, 0, False
+    while unknown < 3 and (token := text.previous(position, floor)) and token.gap in _BETWEEN_PARTS:
+        word, position = token.word, token.start
+        if text.before(position, 1) == "'" or word in _DISTRICT_WORDS:
+            continue
+        campus = campus or word in _UNIVERSITY
+        named = text.capital(token) and word not in COMMON and word not in _CUES
+        if word in PLACES or word in _UNIVERSITY or (campus and named and token.gap == " "):
+            start, unknown = position, 0
+        elif named and word not in GIVEN:
+            unknown += 1
+            if token.end + 1 == start and _INITIALS(text.cased, position):
+                start = position  # `ODTÜ Kampüsü`, `İMES Sanayi Sitesi`
+        else:
+            break
+    return start
 
 
 def _belongs(text: Text, earlier: Token, later: Token, lower: bool) -> bool:
@@ -283,6 +327,8 @@ def _belongs(text: Text, earlier: Token, later: Token, lower: bool) -> bool:
     if word.isdigit():
         return len(word) < 5 and (later.word in STREET_NAME_WORDS or earlier.gap == "/")
     if word in STREET_NAME_WORDS or word in PLACES or (word in numerals.VALUES and word != "bir"):
+        return True
+    if later.word in _UNIVERSITY and word not in COMMON:
         return True
     if "." in earlier.gap and len(word) > 3:
         return False
@@ -300,18 +346,35 @@ def match(text: Text, token: Token) -> Match | None:
     """An address that `token` announces, or in which it is the first telling word."""
     if token.word in _CUES:
         return _announced(text, token)
-    start = _name_start(text, token)
+    if token.word in _INNERMOST:
+        return _from_a_door(text, token)
+    floor = reach(text, token.start)
+    start = _name_start(text, token, floor)
     if start is None:
         return None
     walk = _Walk(text, token.start)
-    if token.word in _DOORS:
-        # With no street word, only `Bahçelievler No:5 Daire:2 Çankaya` will do.
-        walk.run()
-        return (
-            Match(start, walk.end, "ADDRESS") if walk.doors and walk.places and walk.doors + walk.places > 2 else None
-        )
     walk.run()
-    return Match(start, walk.end, "ADDRESS") if _complete(walk, start) else None
+    complete = _complete(walk, start)
+    if not (complete or walk.doors):
+        return None
+    wider = _widened(text, start, floor)
+    return Match(wider, walk.end, "ADDRESS") if complete or wider < start else None
+
+
+def _from_a_door(text: Text, label: Token) -> Match | None:
+    number = text.next(label.end)
+    if number is None or not (number.word[:6] in numerals.OPENINGS or (number.word.isdigit() and len(number.word) < 5)):
+        return None
+    walk = _Walk(text, label.start)
+    walk.run()
+    if not walk.doors:
+        return None
+    if (walk.streets or walk.sites) and (walk.places or walk.doors > 1):
+        return Match(label.start, walk.end, "ADDRESS")
+    # With no street word, only `Bahçelievler No:5 Daire:2 Çankaya` will do.
+    enough = label.word in _DOORS and walk.places and walk.doors + walk.places > 2
+    start = _name_start(text, label, reach(text, label.start)) if enough else None
+    return None if start is None else Match(start, walk.end, "ADDRESS")
 
 
 def _announced(text: Text, cue: Token) -> Match | None:
@@ -323,6 +386,7 @@ def _announced(text: Text, cue: Token) -> Match | None:
     walk = _Walk(text, first.start)
     walk.run()
     enough = (walk.doors and (walk.places or walk.streets)) or (walk.streets and walk.streets + walk.places > 1)
+    enough = enough or (walk.places > 1 and (walk.postcode or walk.sites))
     return Match(first.start, walk.end, "ADDRESS") if enough else None
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from recognizers_tr import columns
+from recognizers_tr.lexicon import words
 from recognizers_tr.text import Text
 
 _ANNOUNCING = {
@@ -17,10 +19,10 @@ _ANNOUNCING = {
     "PLATE": r"plaka|plate",
 }
 # A digit ends a cue, as in `tel0532`. Each branch begins with a letter, which lets a search skip ahead.
-_ANNOUNCING = {entity: words.replace(r"\b", "(?![a-z])") for entity, words in _ANNOUNCING.items()}
-_CUES = {entity: re.compile(words) for entity, words in _ANNOUNCING.items()}
+_ANNOUNCING = {entity: cue.replace(r"\b", "(?![a-z])") for entity, cue in _ANNOUNCING.items()}
+_CUES = {entity: re.compile(cue) for entity, cue in _ANNOUNCING.items()}
 _SOME_CUE = re.compile("|".join(_ANNOUNCING.values()))
-_ANY_CUE = re.compile("|".join(rf"(?P<{entity}>{words})" for entity, words in _ANNOUNCING.items()))
+_ANY_CUE = re.compile("|".join(rf"(?P<{entity}>{cue})" for entity, cue in _ANNOUNCING.items()))
 
 # Things that have numbers, and are not people.
 _THINGS = (
@@ -33,50 +35,56 @@ _THINGS = (
     r"|timestamp|zaman damga|epoch|unix|ts\b|created|seed|hash|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|amount"
     r"|total|price|sonuc|ucus|sefer|oturum|log\b"
     r"|etiket|batch|event|item|ebad|ebat|olcu|rapor|raf\b|rafta|koltuk|kurus|katalog|kayit|cagri|olay|vaka|hasar"
+    r"|shipment|cargo|booking|payment|malzeme|revizyon|genelge"
 )
 # In `kayıtlı numara` and `faturadaki numara`, the number is not the thing's own.
 _is_thing = re.compile(rf"(?:{_THINGS})(?![a-z]*(?:l[iu]|[dt][ae]ki)\Z)").match
 _LABELS = r"no|yeri|nosu|nom|nolu|nr|num[a-z]*|kod[a-z]*|id|idsi|code|kimli[kg][a-z]*"
 _is_label = re.compile(_LABELS).fullmatch
+_is_glued_label = re.compile(rf"(?:{_THINGS})(?:no|id|kodu|numarasi)").fullmatch
 _is_filler = re.compile(
     rf"{_LABELS}|[a-z]{{1,2}}|n?[iu]z|n[iu]n|olarak|ise|soyle|sudur|olan|yani|ile|veya|degeri|bilgi[a-z]*|yeni|eski"
+    r"|app"  # Of `WhatsApp`, which is split as a key is.
 ).fullmatch
 # Only these serve as a label with no `no` or `kod` after them. `Kayıt` or `Sonuç` may stand before anything.
 _is_bare_thing = re.compile(
     r"(?:siparis|takip|barkod|fatura|irsaliye|referans|ref|pnr|seri|lot|imei|isbn|issn|ean|gtin|gtip|sku|uuid|mersis"
     r"|order|invoice|tracking|ticket|transaction|txn|trace|serial|surum|versiyon|version|build|seed|hash"
-    r"|timestamp|epoch|unix|ts|created|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|kurus|amount|total|price)"
-    r"(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z)?"
+    r"|timestamp|epoch|unix|ts|created|updated|expires|tutar|toplam|bakiye|fiyat|ciro|butce|nufusu|kurus|amount|total"
+    r"|price|boyut|size|count|offset)(?:s?[iu]|l[ae]ri?|[iu]?n[iu]z|[iu]?m)?"
     # These do so in a compound, or as someone's own: `palet etiketi`, `biletiniz`.
-    r"|(?:etiket|bilet|model|rapor|dekont|makbuz|fis|police|kargo|gonderi|kupon|rezervasyon)(?:s?[iu]|[iu]?n[iu]z)"
+    r"|(?:etiket|bilet|model|rapor|dekont|makbuz|fis|police|kargo|gonderi|kupon|rezervasyon|anahtar|sayi|emr)"
+    r"(?:s?[iu]|[iu]?n[iu]z)"
+).fullmatch
+# As sure as `no` or `kodu`.
+_is_code = re.compile(r"barkod|imei|isbn|(?<=[a-z] )(?:etiketi|anahtari|referansi|kuponu)\b").match
+_is_thing_column = re.compile(
+    rf"(?:siparis|takip|barkod|fatura|order|invoice|tracking|sku|timestamp|tutar|amount)|(?:{_THINGS})+(?:no|id|kodu)"
 ).fullmatch
 _PERSONAL_THINGS = r"kart|hesa|tel|hat|kimli|pasap|plaka|vergi|mukel|cep"
 _TRAILING_THING = re.compile(
     r"(?:'[a-z]+)?[ *`\")]*(?:referansli|barkodlu"
     rf"|(?:no'? ?lu|no\.lu|numarali|kodlu|id'?li|sayili) (?:(?!{_PERSONAL_THINGS})[a-z]+ )?(?:{_THINGS}|kanun)"
     rf"|(?:[a-z]+ )?(?:{_THINGS})[a-z]{{0,2}} "
-    r"(?:no'?lu|numarali|kodlu|(?:numarasi|kodu|no'?su)(?:[dny][a-z]+| ile| olarak)))"
+    r"(?:(?:no'?lu|numarali)(?! belge| pasap| kimli)|kodlu|(?:numarasi|kodu|no'?su)(?:[dny][a-z]+| ile| olarak)))"
 )
 _UNIT = re.compile(
-    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|metre|kilo|litre|gram|puan|satir"
+    r"(?:[.,][0-9]{1,2})?[ *]*(?:[%$]|lira|dolar|kurus|bayt|(?:mili|nano)?saniye|(?:mili|santi)?metre"
+    r"|kilo|litre|gram|puan|satir"
     r"|(?:tl|try|usd|eur|euro|avro|ms|km|kg|ml|lt|gr|mm|cm|[kmg]?hz|kva?|kwh?|hp|cc|nm|bar|volt|watt|mah|rpm|devir"
-    r"|mbps|fps|dpi|[kmgt]b|bytes?|bit|adet|ton|kez|kisi|kisilik)\b)"
+    r"|mbps|fps|dpi|[kmgt]b|bytes?|bit|adet|ton|kez|kisi(?! bulun| kay| bilgi)|kisilik|ma|l[iu]k|beden)\b)"
 )
+# In `raporu …'ye gönder` and `siparişi … ile ödedim`, the thing is the object and the number something else.
+_TAKES_A_CASE = re.compile(r"'?(?:y?[ae]|[dt][ae]n|y?l[ae])\b| (?:ile|adina|uzerinden)\b")
+_OFFER = re.compile(r"(?:\A|\n|\b(?:deger|iste|su|sudur|soyle|bu|buyu?run|numaram|value|tabii?|evet)\b)[ :,=*`\"]*\Z")
+_SOME_THING = re.compile(rf"\b(?:{_THINGS})")
 _WORDS = re.compile(r"[a-z]+|[0-9]+")
 _LONG_NUMBER = re.compile(r"[0-9][0-9]{6,}")
 _OTHER_CARDS = ("hediye", "sadakat", "sim", "ulasim", "indirim", "oyun", "ekran", "hafiza")
-_PEOPLE = (
-    "user",
-    "customer",
-    "person",
-    "member",
-    "patient",
-    "employee",
-    "musteri",
-    "kullanici",
-    "kisi",
-    "uye",
-    "hasta",
+_PEOPLE = words(
+    "user customer client person member patient employee owner holder driver student passenger applicant contact "
+    "caller sender recipient resident personal government gov wa müşteri kullanıcı kişi üye hasta vatandaş personel "
+    "çalışan öğrenci sürücü yolcu abone alıcı subscriber guest buyer payer payee insured identity legal voter şahıs"
 )
 _NEAR, _FAR = 100, 400
 
@@ -84,24 +92,23 @@ _NEAR, _FAR = 100, 400
 class Lead:
     """The nearest cue before a value."""
 
-    __slots__ = ("_length", "_nearest", "_rest", "direct", "labelled", "vetoed")
+    __slots__ = ("_length", "_nearest", "_rest", "direct", "firmly_vetoed", "labelled", "vetoed")
 
     def __init__(self, text: Text, start: int, length: int) -> None:
         self.direct: Collection[str] = ()
         """The entities that it names, if only words such as `no` stand between it and the value."""
         self.vetoed = False
         """The value is the number of an order, an invoice or some other thing."""
+        self.firmly_vetoed = False
+        """`sipariş no …`, as against a sentence in which the order merely comes first."""
         self.labelled = False
         """The value is called the number or code of something."""
         self._length = length
         self._nearest: Collection[str] | None = None
         self._rest = ""
-        self._read(text.before(start, _NEAR))
-
-    @property
-    def firmly_vetoed(self) -> bool:
-        """`sipariş no …`, as against a sentence in which the order merely comes first."""
-        return self.vetoed and self.labelled
+        self._read(text.words_before(start, _NEAR))
+        if not self.direct and (header := columns.header(text, start)):
+            self._read_header(header)
 
     @property
     def nearest(self) -> Collection[str]:
@@ -118,14 +125,25 @@ class Lead:
                 passed = len(word) == self._length
             else:
                 self.direct = _cue_at(window, position)
+                self.labelled = self.labelled or (not self.direct and _is_glued_label(word) is not None)
                 self.vetoed = not self.direct and self._vetoes(word, window, position)
                 if self.direct or self.vetoed:
+                    self.firmly_vetoed = self.vetoed and (self.labelled or _is_code(window, position) is not None)
                     return
                 self.labelled = self.labelled or _is_label(word) is not None
                 passed = _is_filler(word) is not None or _is_serial(window, position)
             if not passed:
                 self._rest = window[: position + len(word)]
+                # Whatever has a code is a thing.
+                self.vetoed = window.startswith("kodu", len(self._rest) + 1) and word not in _PEOPLE
                 return
+
+    def _read_header(self, header: str) -> None:
+        """In a table, the column's name says more than the cell to the left."""
+        if header not in ("vergi", "tax", "vat") and (cue := _ANY_CUE.match(header)):
+            self.direct, self.vetoed, self.firmly_vetoed = (cue.lastgroup or "",), False, False
+        elif _is_thing_column(header):
+            self.vetoed = True
 
     def _search(self, window: str) -> Collection[str]:
         # Another long number has used up the cues before it.
@@ -170,7 +188,7 @@ def _first_cue(window: str, entity: str) -> re.Match[str] | None:
 
 def mentioned(text: Text, start: int, entity: str) -> bool:
     """Whether the entity was named a while ago, as in the header of a table."""
-    return _first_cue(text.before(start, _FAR).replace("_", " "), entity) is not None
+    return _first_cue(text.words_before(start, _FAR).replace("_", " "), entity) is not None
 
 
 def trailing(after: str, entity: str) -> bool:
@@ -194,3 +212,21 @@ def is_amount(after: str) -> bool:
 def counts_something(after: str) -> bool:
     """Whether what follows makes the number an amount, or the number of a thing."""
     return bool(_UNIT.match(after) or _TRAILING_THING.match(after))
+
+
+def takes_a_case(after: str) -> bool:
+    return _TAKES_A_CASE.match(after) is not None
+
+
+def is_recipient(after: str) -> bool:
+    """`kodu …'ye gönder`"""
+    return after.startswith(("'ye", "'ya", "'e ", "'a ", " numarasina", " numarama"))
+
+
+def offered(text: Text, start: int, after: str) -> bool:
+    """Whether the value is handed over by itself, as the answer to a question is."""
+    return not after.strip(' .*`"') and _OFFER.search(text.low, max(start - 16, 0), start) is not None
+
+
+def about_things(window: str) -> bool:
+    return _SOME_THING.search(window) is not None

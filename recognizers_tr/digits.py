@@ -57,6 +57,8 @@ class Digits:
             stop = len(groups) - _LONGEST - 2
             matches = self._cut(text, groups, stop)
             return matches, max(groups[stop - 1].end, matches[-1].end if matches else 0)
+        if groups[-1].spoken and len(groups) > 1 and "," in groups[-1].gap and not any(g.spoken for g in groups[:-1]):
+            groups.pop()  # `… 105 96, on yıllık`
         length = sum([len(group.digits) for group in groups])
         matches = self._cut(text, groups, len(groups)) if length >= _SHORTEST else []
         if len(groups) > 3 and 8 <= length <= _LONGEST and not (matches and matches[-1].end == groups[-1].end):
@@ -66,14 +68,15 @@ class Digits:
         return matches, max(groups[-1].end, matches[-1].end) if matches else groups[-1].end
 
     def _with_letters(self, text: Text, groups: list[Group], length: int, taken: list[Match]) -> Match | None:
-        glued = text.before(groups[0].start, 1).isalpha()
         if (
-            "PASSPORT" in self._entities
-            and not taken
-            and (length > 5 or glued)
+            not taken
+            and "PASSPORT" in self._entities
+            and (length > 5 or text.before(groups[0].start, 1).isalpha())
             and (found := passport.match(text, groups))
         ):
             return found
+        if taken and taken[-1].end == groups[-1].end:
+            return None
         free = [group for group in groups[-2:] if group.start >= taken[-1].end] if taken else groups
         return plate.match(text, free) if free and len(free[-1].digits) < 3 and "PLATE" in self._entities else None
 
@@ -114,8 +117,13 @@ class Digits:
         numbers = []
         digits, broken = "", False
         for last in range(first, len(groups)):
-            digits += groups[last].digits
-            broken = broken or (last > first and _breaks(groups[last].gap) is not None)
+            group = groups[last]
+            digits += group.digits
+            if last > first and group.gap != " " and _breaks(group.gap):
+                # A long number in a cell of its own is no part of another.
+                if "\n" not in group.gap and max(len(group.digits), len(groups[last - 1].digits)) > 9:
+                    break
+                broken = True
             # Inside a list, only what begins it can be one value spread over several items.
             if len(digits) > _LONGEST or (broken and first > 1 and len(groups[first].digits) < 4):
                 break

@@ -15,6 +15,8 @@ _ENDINGS = words(
     "online xyz site tech kom example test"
 )
 _PROVIDERS = words("gmail hotmail outlook yahoo yandex icloud mynet protonmail cimeyl hotmeyl")
+# What stands before a host in a command.
+_ACCOUNTS = words("git root ubuntu")
 _FILES = words("png jpg jpeg gif svg webp js css")
 
 _DOT = r"(?: ?[\[({<] ?(?:nokta|dot|\.) ?[\])}>] ?| (?:nokta|dot|\.) )"
@@ -54,6 +56,10 @@ def match(text: Text, token: Token) -> Match | None:
     if end is None or (sign == " at " and first.word == "www"):
         return None
     start = _local_start(text, last.end, floor, sign != "@")
+    if text.low[start : last.end] in _ACCOUNTS:
+        return None
+    if text.before(start, 3).lstrip(' "(') in ("o'", "d'") and start - 2 >= floor:
+        start -= 2
     # `kontrol et ornek.com`, `look at ornek.com`
     plain_word = start == last.start and last.word.isalpha() and last.word not in GIVEN and last.word not in SURNAMES
     if wordy and plain_word and first.word not in _PROVIDERS and " " not in text.low[first.start : end]:

@@ -4,8 +4,7 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from codecs import charmap_encode
-from encodings.iso8859_9 import encoding_table
+from codecs import charmap_build, charmap_encode
 
 PLACEHOLDER = "\x01"
 """What one of the gateway's placeholders folds to. No recognizer reads across it."""
@@ -57,11 +56,14 @@ def _fold_character(char: str) -> str:
     return _LOOK_ALIKES.get(base, base) if base.isalpha() and char.isalpha() else "~"
 
 
-_LATIN_5 = "".join(map(_fold_character, bytes(range(256)).decode("iso8859_9"))).encode("ascii", "replace")
+_LATIN_5 = bytes(range(256)).decode("iso8859_9")
+_FOLDED = "".join(map(_fold_character, _LATIN_5)).encode("ascii", "replace")
+_PLAIN = charmap_build(_SPECIAL.sub("\ufffe", _LATIN_5))
 
 
 def _fold_plain(text: str) -> str:
-    return charmap_encode(text, "strict", encoding_table)[0].translate(_LATIN_5).decode("ascii")
+    """Raises `UnicodeEncodeError` at a special character, which saves a search for one."""
+    return charmap_encode(text, "strict", _PLAIN)[0].translate(_FOLDED).decode("ascii")
 
 
 def _fold_sequence(sequence: re.Match[str]) -> str:
@@ -95,11 +97,14 @@ class Folder:
         self._raw = [0]
 
     def push(self, chunk: str, final: bool) -> str:
-        if not self._tail and not _SPECIAL.search(chunk):
-            return self._plain(chunk)
         text = self._tail + chunk
-        parts = []
         position = 0
+        if not self._tail:
+            try:
+                return self._plain(chunk)
+            except UnicodeEncodeError as error:
+                position = error.start
+        parts = [self._plain(text[:position])]
         stop = len(text)
         while special := _SPECIAL.search(text, position):
             start = special.start()
@@ -117,9 +122,10 @@ class Folder:
         return "".join(parts)
 
     def _plain(self, text: str) -> str:
+        folded = _fold_plain(text)
         self._read += len(text)
         self._length += len(text)
-        return _fold_plain(text)
+        return folded
 
     def _replace(self, width: int, folded: str) -> str:
         if not folded:

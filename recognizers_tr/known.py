@@ -16,7 +16,6 @@ _OPENING = 3
 """The letters by which a value's first word is looked up."""
 _FEW = 12
 """Up to so many openings, looking for each costs less than splitting the text into words."""
-_NUMBERS = re.compile(r"[0-9](?<![0-9].)[0-9]{0,47}")
 _SPOKEN = Triggers(numerals.TRIGGERS, numerals.LONG_OPENINGS)
 _SILENT = email.SPELLED_MARKS | {"bosluk"}
 _JOINS = re.compile(r"[^!?]{0,8}").fullmatch
@@ -108,7 +107,7 @@ class Search:
         given, memory = self._sources
         found = self._words(start, stop) if given._openings or memory._openings else []
         if given._numeric or memory._numeric:
-            found += [number.span() for number in _NUMBERS.finditer(text.low, start, stop)]
+            found += text.numbers(start, stop)
             found += _SPOKEN.spans(text, start, stop) + numerals.ones(text, start, stop)
         return sorted(found)
 
@@ -133,7 +132,9 @@ class Search:
     def _opens(self, word: str) -> bool:
         """Whether a value may begin with the word as it is written. Values met later in the text have no say."""
         if word[0] <= "9":
-            return word[0] in "09" or self._begins(word)
+            if word[0] not in "09":
+                return self._begins(word)
+            return any(not key or self._begins(key) for key in _without_trunk(word))
         given, memory = self._sources
         opening = word[:_OPENING]
         listed = opening in given._openings or memory._openings.get(opening, END) <= self._position

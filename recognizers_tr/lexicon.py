@@ -14,7 +14,9 @@ def _load(name: str) -> frozenset[str]:
     return words(" ".join(line for line in lines if not line.startswith("#")))
 
 
-WORDY_GIVEN = _load("given_wordy")
+FOREIGN_GIVEN = _load("given_foreign")
+# By itself, a foreign name is as often a brand, a prize or a language.
+WORDY_GIVEN = _load("given_wordy") | (FOREIGN_GIVEN - _load("given"))
 GIVEN = _load("given") | WORDY_GIVEN
 WORDY_SURNAMES = _load("surnames_wordy")
 SURNAMES = _load("surnames") | WORDY_SURNAMES
@@ -23,4 +25,4 @@ PROVINCES = _load("provinces")
 PLACES = _load("districts") | PROVINCES
 INSTITUTIONS = _load("institutions")
 COMMON = _load("common")
-NOUNS = _load("nouns")
+NOUNS = _load("nouns") | _load("english")

@@ -2,6 +2,7 @@
 
 import re
 
+from recognizers_tr import columns
 from recognizers_tr.lexicon import words
 from recognizers_tr.text import Text, Token
 
@@ -43,7 +44,8 @@ _ROLES = words(
     "imza temsilci sorumlu misafir katılımcı hazırlayan onaylayan kimden kime kişi ilgili lehtar müvekkil teslimalan "
     "danışman yönetici doktor hekim avukat muhatap tercüman teknisyen stajyer hemşire öğretmen mühendis eksper "
     "mirasçı malik refakatçi şüpheli müdür uzman asistan merhum rahmetli customer recipient sender patient holder "
-    "owner contact"
+    "owner contact employee passenger driver student applicant guest member client buyer payer payee beneficiary "
+    "receiver tenant assignee"
 )
 _KIN = words(
     "anne baba eş oğl kız kardeş abi ağabey abla amca dayı teyze hala dede nine anneanne babaanne kuzen yeğen torun "
@@ -55,7 +57,19 @@ _THEIRS = _with_endings(_KIN | _ROLES, "i", "iniz") - words("velisi halası kar�
 _OWNERS = (
     _MINE | _THEIRS | _KIN | _with_endings(_KIN | _ROLES, "imin") | words("müşterinin full first last given family my")
 )
+# Keys such as `cardHolderName` and `musteriAdi`, which fold to one word.
+_HOLDERS = words("accountholder cardholder policyholder hesapsahibi kartsahibi araçsahibi teslimalan ilgilikişi")
+_KEY_OWNERS = _ROLES | _HOLDERS | words("anne baba eş given family middle maiden legal person mother father spouse")
+_KEY_ENDINGS = words("name fullname firstname lastname surname ad adı soyad soyadı adsoyad adısoyadı isim ismi")
+_FULL_NAME |= {owner + ending for owner in _KEY_OWNERS for ending in _KEY_ENDINGS} | words("namesurname kızlıksoyadı")
+_THEIRS |= _HOLDERS
+_NAME |= words("displayname")
+_COLUMNS = _FULL_NAME | _THEIRS | words("ad adı isim")
+# Beside these keys, a `name` is a product's or a function's.
+_THING_KEYS = re.compile(r'"(?:price|fiyat|brand|marka|sku|sto(?:c?k)|version|arguments|parameters|quantity|adet)"')
 _GREETINGS = words("merhaba merhabalar selam sevgili değerli günaydın geldiniz geldin teşekkürler hello hi")
+_BEFORE_ADIM = words("benim günler akşamlar ve ii eee şey evet alo")
+_STEPS = words("adım ilk son bir sonraki birinci ikinci üçüncü önemli büyük")
 _SIGN_OFFS = words("saygılar sevgiler selamlar teşekkürler ederim ederiz çalışmalar günler dilerim regards")
 _PUBLIC_TITLES = words(
     "hz hazreti sultan padişah padişahı şehzade kral imparator cumhurbaşkanı başbakan şair yazar romancı ressam "
@@ -76,7 +90,10 @@ _MARKS = str.maketrans("", "", "*_`\"'")
 _WORKS = re.compile(
     r"(?:'[a-z]+)? (?:(?:hangi|en iyi|en unlu|son|ilk) )?(?:roman|siir|sarki|film|album|eser|oyku|tablo|konser|beste)"
     r"(?:s?[iu]|l[ae]r)"
+    r"|(?:'[a-z]+)? (?:felsefe|teori|kuram|edebi |hangi (?:akim|yuzyil|takim|donem|savas)|neyi (?:icat|kesf|bul)"
+    r"|ne zaman (?:yasa|tahta)|biyografi)"
 )
+_ASKED_ABOUT = re.compile(r" (?:kimdir|kimdi|nereli|ne zaman (?:dog|ol))")
 _BELONGINGS = re.compile(
     r"(?:'[a-z]+)?[ *\"]*,? ?(?:adina"
     r"|(?:adli|isimli) (?:musteri|kullanici|kisi|hasta|uye|abone|calisan|personel|ogrenci)"
@@ -87,6 +104,9 @@ _BELONGINGS = re.compile(
 
 def before(text: Text, start: int) -> int:
     """The cue that ends where a name would begin."""
+    if text.shape[start - 2 : start] != "a " and (header := columns.header(text, start)) in _COLUMNS:
+        # Settings and products have an `ad` too, but no `soyad`.
+        return OWN if header in _FULL_NAME or "soyad" in text.before(start, 500) else ROLE
     last = text.previous(start) if text.word_before(start) in _ANY else None
     if last is None or last.word not in _ANY:
         return NONE
@@ -111,19 +131,24 @@ def _labelled(text: Text, label: Token, field: bool) -> int:
     earlier = token.word if token and token.gap in (" ", "_") else ""
     if word == "adim":
         # It is also a step: `ilk adım`, `adım adım`.
-        return (
-            CERTAIN
-            if not earlier or earlier in _GREETINGS or earlier in ("benim", "gunler", "ve", "ii", "eee", "sey", "evet")
-            else LOOSE
-        )
+        introduces = not earlier or earlier in _GREETINGS or earlier in _BEFORE_ADIM
+        named = text.shape[label.end - 1 : label.end + 3] == "a Aa" and earlier not in _STEPS
+        return CERTAIN if introduces or named else LOOSE
     if word in _NAME:
+        if '"' in label.gap and earlier not in _OWNERS and _THING_KEYS.search(text.after(label.end, 64)):
+            return NONE
         return CERTAIN if earlier in _OWNERS else OWN if field and not earlier else LOOSE
     return OWN if (earlier, word) in (("teslim", "alan"), ("name", "is")) else NONE
 
 
 def public(after: str) -> bool:
-    """Whether an artist's works follow the name."""
+    """Whether an artist's or a thinker's works follow the name."""
     return _WORKS.match(after) is not None
+
+
+def asked_about(after: str) -> bool:
+    """Whether the name is looked up, as in an encyclopaedia."""
+    return _ASKED_ABOUT.match(after) is not None
 
 
 def personal(after: str) -> bool:

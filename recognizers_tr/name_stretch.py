@@ -1,13 +1,13 @@
 """How far a name goes: the words from a first one that may belong together."""
 
 from recognizers_tr import names
-from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
+from recognizers_tr.lexicon import COMMON, GIVEN, NOUNS, PLACES, PROVINCES, PUBLIC_FIGURES, SURNAMES, WORDY_SURNAMES
 from recognizers_tr.name_cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, OWN, ROLE
 from recognizers_tr.names import LISTED, PLAIN_GIVEN
 from recognizers_tr.text import Text, Token
 
 GAPS = frozenset((" ", "  ", "-", "** ", " **", "** **"))
-PARTICLES = frozenset(("el", "al", "bin", "van", "von"))
+PARTICLES = frozenset(("el", "al", "bin", "bint", "ibn", "van", "von", "der", "del", "dos"))
 _TITLES = HONORIFICS | FAMILIAR - {"usta"}
 _MOST_WORDS = 5
 
@@ -77,6 +77,8 @@ class Stretch:
 
     def _leads_to_a_capital(self, token: Token) -> bool:
         following = self.text.next(token.end) if self.cased else None
+        if following and token.word in ("van", "von") and following.word == "der":
+            following = self.text.next(following.end)
         return following is not None and following.gap in (" ", "-") and self.text.capital(following)
 
     def _is_complete_before(self, token: Token) -> bool:
@@ -87,7 +89,9 @@ class Stretch:
         name = "_".join(self.words)
         if name in PUBLIC_FIGURES and last not in GIVEN:
             return f"{name}_{word}" not in PUBLIC_FIGURES and not names.family_name(word)
-        if word not in PLAIN_GIVEN or last in PLAIN_GIVEN or last not in SURNAMES or self.words[0] not in GIVEN:
+        if word not in PLAIN_GIVEN or last not in SURNAMES or self.words[0] not in GIVEN:
+            return False
+        if last in PLAIN_GIVEN and word in SURNAMES:
             return False
         following = self.text.next(token.end)
         return following is not None and following.gap == " " and following.word in SURNAMES
@@ -99,7 +103,9 @@ class Stretch:
         if self.cue >= OWN and len(self.words) == 1 and not names.never_a_name(word):
             return True
         # After a first name, a capital outweighs an ending: `Ayşe Yazgısı`.
-        return word not in COMMON if self.cased and last in PLAIN_GIVEN else not names.everyday(word)
+        if self.cased and last in PLAIN_GIVEN:
+            return word not in COMMON
+        return not names.everyday(word) or (last in GIVEN and word in PLACES and word not in COMMON)
 
     def _fits(self, token: Token, word: str) -> bool:
         """Whether a word belongs, where its case does not tell."""
@@ -127,7 +133,8 @@ class Stretch:
             return not names.never_a_name(word)
         if len(word) < 3 or (several and last in SURNAMES) or names.everyday(word):
             return False
-        if self.cue == OWN and last in GIVEN and not self.cased and names.surname_like(word):
+        given = (self.cue == OWN and last in GIVEN) or (self.cue >= ROLE and names.given_like(last))
+        if given and not self.cased and names.surname_like(word):
             return True
         if self.cue == CERTAIN or (self.cue == OWN and last in GIVEN):
             return (not self.cased and (self.cue == CERTAIN or last in PLAIN_GIVEN)) or self.closes(token)

@@ -1,9 +1,11 @@
 """What a single word says about being part of a name: the lists, and Turkish word formation."""
 
 import re
+from itertools import groupby
 
 from recognizers_tr.lexicon import (
     COMMON,
+    FOREIGN_GIVEN,
     GIVEN,
     INSTITUTIONS,
     NOUNS,
@@ -17,6 +19,15 @@ from recognizers_tr.text import SUFFIX, stem
 
 LISTED = GIVEN | SURNAMES
 PLAIN_GIVEN = GIVEN - WORDY_GIVEN
+SELDOM_A_HEADING = PLAIN_GIVEN | words(
+    "yaşar dursun durmuş satılmış döndü duran yeter mert aslı burcu ceylan volkan gözde özlem pınar ezgi sevda seher "
+    "nazlı demet dilek emin engin erdem ergin ferdi fethi fikri filiz gonca görkem hakkı hale halim hikmet hilal kadri "
+    "mehtap nail naim nergis nida nilüfer nimet ozan rana resul reyhan ruhi sadık salim sarp sevil sevinç simge şükran "
+    "talip tuna ufuk uğur veli yağız yalçın yiğit yüksel yılmaz zeki çetin önder ümit şerif şahin berat berrak buket "
+    "cihan defne damla doruk ender eyüp fahri fırat gülen güler mahir melek murad neşe sefa seçkin tekin tunç çağla"
+)
+SELDOM_A_HEADING |= FOREIGN_GIVEN
+"""First names after which a capitalised word is a surname, whatever else it means. `Deniz` and `Bahar` are not."""
 _PLAIN_SURNAMES = (SURNAMES | PLAIN_GIVEN) - WORDY_SURNAMES
 _ORDINARY = (COMMON | INSTITUTIONS | NOUNS) - LISTED | words("sayın günaydın sen")
 
@@ -48,7 +59,9 @@ _FAMILY_ENDINGS = (
     "dogan",
     "enko",
 )
-_FOREIGN_ENDING = re.compile(r"[a-z]{3,}(?:ova?|eva?|[^aeu]yan|ski)").fullmatch
+_FAMILY_LAST_LETTERS = frozenset(ending[-3:] for ending in _FAMILY_ENDINGS)
+_FOREIGN_ENDINGS = words("ov ova ev eva yan ski sky skaya ovic ovich evic evich shvili dze poulos escu sson mann")
+_FOREIGN_ENDING = re.compile(rf"[a-z]{{3,}}(?:{'|'.join(sorted(_FOREIGN_ENDINGS))})(?<![aeu]yan)").fullmatch
 _HEAD = re.compile("|".join(sorted(_HEADS, key=len, reverse=True))).match
 _GIVEN_ENDINGS = ("ettin", "attin", "eddin", "ullah", "nur", "gul", "naz", "han", "can", "alp", "berk")
 
@@ -76,10 +89,24 @@ _OWNED = words(
     "paketi kartı hattı tarifesi şirketi firması ismi isminin adının günü odası grubu planı projesi hastalığı"
 )
 
+_UNINFLECTED = LISTED | _ORDINARY | PLACES
+
+
+def _by_opening(roots: frozenset[str], length: int) -> dict[str, tuple[str, ...]]:
+    return {opening: tuple(group) for opening, group in groupby(sorted(roots), lambda root: root[:length])}
+
+
 # Most words are turned away by their first letters alone.
-_STEM_OPENINGS = frozenset(word[:4] for word in _STEMS)
-_SURNAME_OPENINGS = frozenset(word[:3] for word in _PLAIN_SURNAMES)
+_STEMS_BY_OPENING = _by_opening(_STEMS, 4)
+_LAST_LETTERS = frozenset(ending[-2:] for ending in (*_FAMILY_ENDINGS, *_TAILS, *_FOREIGN_ENDINGS))
+_LAST_LETTERS |= words("ci cu li lu")
+_SURNAMES_BY_OPENING = _by_opening(_PLAIN_SURNAMES, 3)
 _INSTITUTION_OPENINGS = frozenset(word[:5] for word in INSTITUTIONS if word[-1] in "iu")
+
+
+def suggestive(word: str) -> bool:
+    """A quick test that every unlisted `family_name` and every `surname_like` word passes."""
+    return word in _COMPOUNDS or (len(word) > 4 and (word[-2:] in _LAST_LETTERS or _HEAD(word) is not None))
 
 
 def given_like(word: str) -> bool:
@@ -88,7 +115,9 @@ def given_like(word: str) -> bool:
 
 
 def _formed_as_a_surname(word: str) -> bool:
-    return word in _COMPOUNDS or (len(word) > 5 and word.endswith(_FAMILY_ENDINGS))
+    return word in _COMPOUNDS or (
+        word[-3:] in _FAMILY_LAST_LETTERS and len(word) > 5 and word.endswith(_FAMILY_ENDINGS)
+    )
 
 
 def family_name(word: str) -> bool:
@@ -120,9 +149,12 @@ def ordinary(word: str) -> bool:
     """Whether the word is one of the listed common words, with or without endings."""
     if word in _ORDINARY:
         return True
-    if word[:4] not in _STEM_OPENINGS or word in LISTED or _formed_as_a_surname(word):
+    if word[:4] not in _STEMS_BY_OPENING or word in LISTED or _formed_as_a_surname(word):
         return False
-    return any(word[:cut] in _STEMS and _POSSESSED(word, cut) for cut in range(4, min(len(word), 13)))
+    roots = _STEMS_BY_OPENING[word[:4]]
+    return word.startswith(roots) and any(
+        _POSSESSED(word, len(root)) for root in roots if word.startswith(root) and word != root
+    )
 
 
 def everyday(word: str) -> bool:
@@ -151,11 +183,11 @@ def may_be_inflected(word: str) -> bool:
 
 def uninflected(word: str) -> str:
     """A name without the ending that was written with no apostrophe, as in `Korkmaza`."""
-    if word in LISTED or word in _ORDINARY or _formed_as_a_surname(word):
+    if word in _UNINFLECTED or _formed_as_a_surname(word):
         return word
     if "oglu" in word and (found := _INFLECTED_FAMILY(word)):
         return found[1]
-    return (word[:3] in _SURNAME_OPENINGS and stem(word, _PLAIN_SURNAMES)) or word
+    return (word.startswith(_SURNAMES_BY_OPENING.get(word[:3], ())) and stem(word, _PLAIN_SURNAMES)) or word
 
 
 def institution(word: str) -> bool:

@@ -77,11 +77,15 @@ class Number:
 
     def introduced(self, entity: str) -> bool:
         """Whether it directly follows the label of an `entity`."""
-        return entity in self.lead.direct and not cues.is_amount(self.after)
+        lead = self.lead
+        return entity in lead.direct and (lead.labelled or not cues.is_amount(self.after))
+
+    def offered(self) -> bool:
+        return cues.offered(self.text, self.start, self.after)
 
     def dismissed(self) -> bool:
         """Whether its form or its context makes it an amount, a date, a code or the number of a thing."""
-        return self.lead.vetoed or self.firmly_dismissed()
+        return (self.lead.vetoed and not cues.takes_a_case(self.after)) or self.firmly_dismissed()
 
     def firmly_dismissed(self) -> bool:
         """The same, where a mere word such as `sipariş` before it is not enough."""

@@ -9,6 +9,7 @@ from recognizers_tr.text import Text
 
 _SERIES = re.compile(r"[a-z]*\Z")
 _MIXED = re.compile(r"(?=[a-z]*[0-9]+[a-z]+[0-9])[a-z0-9]{8,9}\b")
+_DATE = re.compile(r"20[0-3][0-9][01][0-9][0-3][0-9]").fullmatch
 _SPOKEN_LETTERS = {"se": "s", "es": "s", "ze": "z"}
 
 
@@ -63,9 +64,12 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     written = text.cased[start:end]
     if not letters and not written.isdigit():
         return False
-    lead = cues.Lead(text, start, len(digits))
-    announced = "PASSPORT" in lead.nearest
     turkish = len(digits) == 8 and len(_SPOKEN_LETTERS.get(letters, letters)) == 1
+    mentioned = cues.mentioned(text, start, "PASSPORT")
+    if not (turkish or mentioned):
+        return False
+    lead = cues.Lead(text, start, len(digits))
+    announced = mentioned and "PASSPORT" in lead.nearest
     if not (turkish or announced) or lead.vetoed or (written.count(".") == 2 and not letters):
         return False
     after = text.after(end, 48)
@@ -73,8 +77,12 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
         return False
     if not turkish:
         return bool(lead.direct) or written[:3].isupper()
-    if announced or cues.trailing(after, "PASSPORT") or cues.mentioned(text, start, "PASSPORT"):
+    if mentioned or cues.trailing(after, "PASSPORT"):
         return True
     if text.before(start, 1) in tuple("0123456789-_/#") or (after[:1].isalpha() and after[1:2].isdigit()):
         return False
-    return letters in ("u", "s", "z") or (written.isupper() and written.isalnum() and not lead.labelled)
+    if letters in ("u", "s", "z"):
+        return True
+    # Few passports have another letter, and many codes do.
+    coded = lead.labelled or _DATE(digits) or cues.about_things(text.before(start, 32) + " " + after[:24])
+    return written.isupper() and written.isalnum() and not coded

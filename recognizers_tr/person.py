@@ -4,6 +4,7 @@ import re
 
 from recognizers_tr import name_cues, names
 from recognizers_tr.finding import Match
+from recognizers_tr.folding import PLACEHOLDER
 from recognizers_tr.lexicon import (
     COMMON,
     GIVEN,
@@ -23,18 +24,20 @@ from recognizers_tr.text import Text, Token
 
 FIRST_NAMES = GIVEN - COMMON - {"su"}
 TRIGGERS = FIRST_NAMES | HONORIFICS | OPENERS | names.UNMISTAKABLE
-"""The words that `read` must see, besides each capitalised word that another follows."""
-TO_NEXT_CAPITAL = r"(?:\. ?|[A-Za-z]{1,47}+(?:[ *-]{1,5}|(?<=[A-Z]), ?))(?:[A-Z]|\Z)"
-"""From the second letter of a word to a capital that begins the next, or to where one may yet come."""
+"""The words that `read` must see, besides those that are `CAPITALISED`."""
+CAPITALISED = re.compile(
+    r"A(?<![Aa]A)(?:(?=(?:\. ?|[Aa]{1,47}+(?:[ *-]{1,5}|(?<=A), ?|[,;]))(?:A|\Z))|(?<=[,;|]A)|(?<=\| A))[Aa]*"
+)
+"""In a text's shape, a capitalised word that another follows or may yet follow, or that begins a table's cell."""
 
-_PAIR = re.compile(f"[A-Z]{TO_NEXT_CAPITAL}").match
 _TELLING = LISTED | HONORIFICS | FAMILIAR | NAMING | PARTICLES
 _NO_PART = (COMMON | NOUNS | INSTITUTIONS) - _TELLING - {"o"}
-_CELL_BORDERS = frozenset((",", ";", "|", " | ", '","', '";"', '", "', "||"))
+_NEVER_FIRST = (COMMON | _NO_PART) - GIVEN
+_CELL_BORDERS = frozenset((",", ";", "|", " | ", '","', '";"', '", "', "||", "','", "', '"))
 _GOES_ON = re.compile(" [a-z]|[0-9]").match
+_IS_CODE = re.compile(r"\[|\((?:\)|[a-z_]+[,=]|string)|_[a-z]").match
 _CALLED = (" adli ", " isimli ", " adina")
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
-_IDENTIFIER = re.compile(r"[0-9][0-9][0-9]|@|\x01").search
 
 
 def read(text: Text, token: Token) -> Match | int:
@@ -50,23 +53,32 @@ def read(text: Text, token: Token) -> Match | int:
             return token.end
         found = _beginning_at(text, first, text.next(first.end))
         return found if isinstance(found, Match) else token.end
-    if (word in COMMON or word in _NO_PART) and word not in GIVEN:
+    if word in _NEVER_FIRST:
         return token.end
     following = text.next(token.end)
-    if word not in TRIGGERS and (following is None or following.word in _NO_PART or not _PAIR(text.cased, token.start)):
-        return token.end
+    if word not in TRIGGERS:
+        if following and following.word in _NO_PART and following.gap in GAPS:
+            return token.end
+        # Another recognizer may have asked for the word, and the text's end is no capital.
+        if not CAPITALISED.match(text.shape, token.start) or (following is None and not _opens_cell(text, token)):
+            return token.end
     return _beginning_at(text, token, following)
+
+
+def _opens_cell(text: Text, token: Token) -> bool:
+    return text.before(token.start, 2).endswith((",", ";", "|", "| "))
 
 
 def in_two_cells(text: Text, first: Token) -> tuple[Match, ...]:
     """A first name and a surname in neighbouring columns. They are two findings, so that the row keeps its shape."""
-    last = text.next(first.end) if text.capital(first) else None
-    if (
-        last is None
-        or last.gap not in _CELL_BORDERS
-        or not text.capital(last)
-        or (last.word in GIVEN and last.word not in SURNAMES)
+    last = None if text.shape.startswith((" a", " A"), first.end) else text.next(first.end)
+    if last is None or last.gap not in _CELL_BORDERS or (last.word in GIVEN and last.word not in SURNAMES):
+        return ()
+    if not (text.capital(first) and text.capital(last)) and not (
+        first.word in PLAIN_GIVEN and names.family_name(last.word)
     ):
+        return ()
+    if first.word not in PLAIN_GIVEN and last.word in WORDY_SURNAMES:
         return ()
     unlisted = first.word in PLAIN_GIVEN and last.word not in PLACES and not names.everyday(last.word)
     if not (last.word in SURNAMES or names.family_name(last.word) or unlisted) or _GOES_ON(text.after(last.end, 2)):
@@ -108,7 +120,7 @@ def _before_surname(text: Text, surname: Token) -> Match | None:
 
 
 def _beginning_at(text: Text, first: Token, following: Token | None) -> Match | int:
-    if text.low[first.start - 1 : first.start] == "'" and text.before(first.start, 2)[:1].isalnum():
+    if text.low[first.start - 1] == "'" and text.before(first.start, 2)[:-1].isalnum():
         return first.end
     cue = name_cues.before(text, first.start)
     if cue < LOOSE and not _promising(text, first, following):
@@ -132,12 +144,17 @@ def _promising(text: Text, first: Token, following: Token | None) -> bool:
         return True
     if word in _NO_PART:
         return False
+    if names.suggestive(word) and (names.family_name(word) or names.surname_like(word)):
+        return True
     if first.word in GIVEN:
-        return text.capital(following) or names.family_name(names.uninflected(word)) or names.surname_like(word)
-    if names.family_name(word) or names.surname_like(word) or names.given_like(first.word) or names.given_like(word):
+        return text.capital(following) or ((base := names.uninflected(word)) != word and names.family_name(base))
+    if names.given_like(first.word) or names.given_like(word):
         return True
     after = text.after(following.end, 32)
-    return bool(_IDENTIFIER(after) or _IDENTIFIER(text.before(first.start, 32)) or after.startswith(_CALLED))
+    around = (
+        f"{text.shape[max(first.start - 32, 0) : first.start]} {text.shape[following.end : following.end + len(after)]}"
+    )
+    return "000" in around or "@" in around or PLACEHOLDER in around or after.startswith(_CALLED)
 
 
 def _weigh(stretch: Stretch) -> Match | None:
@@ -148,9 +165,12 @@ def _weigh(stretch: Stretch) -> Match | None:
     if not sure and not _could_be_one(stretch):
         return None
     after = text.after(last.end, 28)
+    if words[-1] not in LISTED and _IS_CODE(after):
+        return None
     owner = name_cues.personal(after)
     sure = sure or (owner and title in NAMING)
     famous = stretch.cue == PUBLIC or name_cues.public(after) or _is_famous(words, title)
+    famous = famous or (name_cues.asked_about(after) and not names.family_name(words[-1]))
     # Ordinary people share famous names.
     doubtful = not sure or (famous and not owner and stretch.cue < OWN)
     bare = not (stretch.cue >= LOOSE or addressed or owner)
@@ -176,7 +196,7 @@ def _is_a_name(stretch: Stretch, addressed: bool) -> bool:
         return _is_a_lone_name(stretch)
     if cue < LOOSE:
         return _is_an_uncued_name(stretch)
-    if first in GIVEN or (stretch.capital and cue >= ROLE):
+    if first in GIVEN or (cue >= ROLE and (stretch.capital or names.given_like(first))):
         return len(first) > 1 or len(words[-1]) > 1
     listed = words[-1] in LISTED or names.family_name(words[-1])
     if cue == OWN and not listed:
@@ -200,8 +220,10 @@ def _follows_a_sure_cue(stretch: Stretch) -> bool:
 
 def _outweighs_ending(stretch: Stretch) -> bool:
     """A rare first name may end like an inflected word: `Dursune Özdemir`."""
-    if len(stretch.words) < 2 or names.never_a_name(stretch.words[0]):
+    if names.never_a_name(stretch.words[0]):
         return False
+    if len(stretch.words) == 1:
+        return stretch.cue == CERTAIN and stretch.cased and ":" in stretch.text.before(stretch.tokens[0].start, 4)
     surname = names.family_name(stretch.words[1])
     if stretch.cue >= OWN:
         return stretch.cased or surname
@@ -224,7 +246,7 @@ def _is_a_lone_name(stretch: Stretch) -> bool:
             and text.capital(following)
         )
         return not product and (stretch.cased or (stretch.cue != ROLE and stretch.closes(token)))
-    fills_field = following is None or any(mark in following.gap for mark in '\n"|;')
+    fills_field = following is None or following.gap == "," or any(mark in following.gap for mark in '\n"|;')
     return stretch.cased and stretch.cue == OWN and fills_field and word not in PLACES
 
 
@@ -259,9 +281,10 @@ def _has_a_rare_first_name(stretch: Stretch, surname: bool) -> bool:
         return surname or (names.family_name(first) and rest[0] in GIVEN)
     # In capitals throughout, only words that can be nothing else will do.
     given = rest[0] in PLAIN_GIVEN or names.given_like(rest[0]) or not stretch.text.shouted(stretch.tokens[1])
-    if given and names.family_name(first) and (rest[0] in GIVEN or names.given_like(rest[0])):
+    surname_first = names.family_name(first) or (first in SURNAMES and not stretch.text.shouted(stretch.tokens[1]))
+    if given and surname_first and (rest[0] in GIVEN or names.given_like(rest[0])):
         return True
-    return rest[-1] in names.UNMISTAKABLE or rest[-1].endswith("oglu")
+    return rest[-1] in names.UNMISTAKABLE or (surname and rest[-1].endswith(("oglu", "ov", "ova", "enko")))
 
 
 def _may_be_a_surname(stretch: Stretch) -> bool:
@@ -269,7 +292,11 @@ def _may_be_a_surname(stretch: Stretch) -> bool:
     first, last, following = stretch.words[0], stretch.words[-1], stretch.following
     if following and following.word in NOUNS and stretch.text.capital(following):
         return False
-    return first not in PLACES and last not in PLACES and not (last[-1] in "iu" and names.may_be_inflected(last))
+    if first in names.SELDOM_A_HEADING:
+        return last not in PROVINCES
+    if first in PLACES or last in PLACES or last.endswith(("me", "ma", "lik", "luk")):
+        return False
+    return not (last[-1] in "iu" and names.may_be_inflected(last))
 
 
 def _could_be_one(stretch: Stretch) -> bool:

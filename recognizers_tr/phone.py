@@ -4,6 +4,7 @@ import re
 
 import phonenumbers
 
+from recognizers_tr import cues
 from recognizers_tr.number import CERTAIN, LIKELY, LOOSE, NO, Number
 from recognizers_tr.text import Text
 
@@ -47,11 +48,7 @@ def judge(number: Number) -> int:
         return verdict
     if national:
         return _judge_turkish(number, national[1], plus)
-    if (
-        number.alone
-        and not number.digits.startswith(("444", "0850", "0800"))
-        and len(number.digits) in (7, 9, 10, 11, 12)
-    ):
+    if number.alone and not number.digits.startswith(("444", "08")) and len(number.digits) in (7, 9, 10, 11, 12):
         return LOOSE if number.introduced("PHONE") and not number.dismissed() else NO
     return NO
 
@@ -73,8 +70,10 @@ def _judge_turkish(number: Number, national: str, plus: bool) -> int:
     if number.broken and not (number.spoken or (prefixed and usual)):
         return NO
     if mobile and prefixed:
-        return NO if number.firmly_dismissed() else LIKELY
-    return LIKELY if (mobile or prefixed or usual or number.spoken) and not number.dismissed() else NO
+        return NO if number.firmly_dismissed() and not cues.is_recipient(number.after) else LIKELY
+    if mobile or prefixed or usual or number.spoken:
+        return NO if number.dismissed() else LIKELY
+    return LOOSE if number.offered() and not number.dismissed() else NO
 
 
 def _judge_foreign(number: Number, plus: bool) -> int:

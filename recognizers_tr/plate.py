@@ -13,7 +13,8 @@ _DIGITS = {1: (4, 5), 2: (3, 4), 3: (2, 3)}
 _UNITS = words(
     "ay gün yıl yaş dk tl try usd eur gbp gb mb tb kb kg gr mg km cm mm ml lt kw kva hp cc hz mhz ghz mah mp sms ton "
     "adt kat no sok sk cad cd mh apt oca şub mar nis may haz tem ağu eyl eki kas ara jan feb apr jun jul aug sep oct "
-    "nov dec kdv ötv pro max air ssd ram hdd rtx gtx iso tse fps rpm psi dpi inç utc gmt"
+    "nov dec kdv ötv pro max air ssd ram hdd rtx gtx iso tse fps rpm psi dpi inç utc gmt "
+    "eu uhd fhd vdc vac led lcd usb ddr cpu gpu chf btc mpa kpa"
 )
 _WORDS = words(
     "sn sa ad nr ve ile ila da de ta te den dan ten tan ya ki mi mu bu şu o her en çok az ise ama tam bin yüz on bir "
@@ -113,4 +114,4 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
         return vehicle or not text.cased[max(start - 60, 0) : end + len(after)].isupper()
     if letters in _WORDS and not written.isalnum():
         return bool(_VEHICLE.search(before[-10:]))
-    return len(letters) > 1 or vehicle
+    return len(letters) > 1 or vehicle or cues.offered(text, start, after)

@@ -14,17 +14,18 @@ _LINKS = words("nokta dot tire alt çizgi çizgisi alttire underscore")
 STREET_NAME_WORDS = words(
     "yeni eski yukarı aşağı orta büyük küçük şehit şht gazi hacı mimar mareşal general org prof dr doktor sultan yıl "
     "paşa bey hoca şair piri milli ulu kuzey güney doğu batı organize sanayi kazım adnan aziz yavuz molla şeyh "
-    "ili ilçesi nolu "
+    "ili ilçesi nolu üniversitesi "
     "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık"
 )
 _NAME_LIKE = GIVEN | SURNAMES | PLACES | STREET_NAME_WORDS | (frozenset(VALUES) - {"bir"}) | {"te", "t"}
 _MARKS = "\"'([{*_`.|"
+_NAME_LIKE |= words("ilçesinde, ilçesinde ilçesine bağlı")
 
 
-def _ends_phrase(chunk: str) -> bool:
+def _ends_phrase(chunk: str, shape: str) -> bool:
     # A short word before a full stop may be an abbreviation, and a number an ordinal.
     if chunk[-1] == ",":
-        return chunk[:-1] not in PLACES
+        return shape != "A" and chunk[:-1] not in PLACES and not chunk.startswith("ilcesi")
     return chunk[-1] in ";:!?" or (chunk[-1] == "." and len(chunk) > 5 and chunk[-2].isalpha())
 
 
@@ -40,7 +41,7 @@ def reach(text: Text, position: int) -> int:
     while start > floor:
         earlier = low.rfind(" ", floor, start - 1) + 1 or floor
         chunk = low[earlier : start - 1]
-        if (earlier == floor and not whole) or (chunk and _ends_phrase(chunk)):
+        if (earlier == floor and not whole) or (chunk and _ends_phrase(chunk, text.shape[earlier])):
             break
         word = chunk.strip(_MARKS)
         link = not word or word in _LINKS or word.isdigit()

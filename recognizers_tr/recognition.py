@@ -12,11 +12,7 @@ from recognizers_tr.text import END, WORD, Text, Token, Unsettled
 from recognizers_tr.triggers import Triggers
 
 _TRIGGERS = Triggers(person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
-# An at sign, a number, or a capitalised word that another follows or may follow.
-_SIGNS = re.compile(
-    r"[0-9@A-Z](?:(?<=@)|(?<=[0-9])(?<![0-9].)[0-9]{0,47}"
-    rf"|(?<=[A-Z])(?<![A-Za-z].)(?={person.TO_NEXT_CAPITAL})[A-Za-z]*)"
-)
+_AT = re.compile("@")
 
 
 class Recognizers:
@@ -78,16 +74,21 @@ class Recognition:
         return settled, min(frontier, pending[count].start) if count < len(pending) else frontier
 
     def _read(self, cursor: int) -> int:
-        text = self._text
+        text, read = self._text, self._recognizers.read
         stop = text.last_break(cursor, len(text.low))
         spans = _TRIGGERS.spans(text, cursor, stop) + numerals.ones(text, cursor, stop)
-        spans += [sign.span() for sign in _SIGNS.finditer(text.cased, cursor)]
+        spans += text.numbers(cursor)
+        spans += [word.span() for word in person.CAPITALISED.finditer(text.shape, cursor, stop)]
+        if text.low.find("@", cursor) >= 0:
+            spans += [sign.span() for sign in _AT.finditer(text.low, cursor)]
         spans.sort()
         for start, end in spans:
             if start < cursor:
                 continue
             try:
-                matches, cursor = self._recognizers.read(text, start, end)
+                matches, cursor = read(text, start, end)
+                if not matches:
+                    continue
                 for match in matches:
                     self._close_emphasis(match, start)
             except Unsettled:

@@ -6,6 +6,7 @@ arrived. A recognizer therefore decides exactly as it would on the whole text, o
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 END = 1 << 62
 """A position after every other: the frontier of a text that has ended."""
@@ -19,6 +20,13 @@ _NEXT = re.compile(rf"([\x00\x02-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
 
 _LONGEST_WORD = 48
 _ONLY_LETTERS = "".join(char if char.islower() else " " for char in map(chr, range(128)))
+
+_SHAPES = "".join(
+    "A" if char.isupper() else "a" if char.islower() else "0" if char.isdigit() else char
+    for char in map(chr, range(128))
+)
+_NUMBER = re.compile(r"0(?<!00)0{0,47}")
+_HUMP = re.compile(r"A(?<=[Aa]aA)(?=[Aa])")  # Not the one in `iPhone`.
 
 SUFFIX = re.compile(
     r"[yn]?[aeiu]|n?[dt][ae](?:n|ki|yim|yiz|dir)?|n?[iu]n(?:ki)?|y?l[ae]|[dt][iu]r|y?[dt][iu]|y?m[iu]s|y?[iu]m"
@@ -45,13 +53,15 @@ class Token:
 class Text:
     """A window on the folded text. Positions count from `base`, where the window begins.
 
-    `cased` keeps the capitals, `low` does not, and `letters` has a space for all that is not a letter.
+    `cased` keeps the capitals, `low` does not, and `letters` has a space for all that is not a letter. In `shape`
+    a capital is `A`, a small letter `a` and a digit `0`, since a search for one character is many times faster than one
+    for a class.
     """
 
-    __slots__ = ("base", "cased", "letters", "low", "open")
+    __slots__ = ("base", "cased", "letters", "low", "open", "shape")
 
     def __init__(self, folded: str = "", *, open: bool = False) -> None:
-        self.cased = self.low = self.letters = ""
+        self.cased = self.low = self.letters = self.shape = ""
         if folded:
             self.extend(folded)
         self.base = 0
@@ -62,6 +72,7 @@ class Text:
         low = folded.lower()
         self.low += low
         self.letters += low.translate(_ONLY_LETTERS)
+        self.shape += folded.translate(_SHAPES)
 
     def trim(self, released: int) -> None:
         """Drop what lies out of reach of the absolute position `released`."""
@@ -70,6 +81,7 @@ class Text:
             self.cased = self.cased[cut:]
             self.low = self.low[cut:]
             self.letters = self.letters[cut:]
+            self.shape = self.shape[cut:]
             self.base += cut
 
     def last_break(self, start: int, stop: int) -> int:
@@ -87,7 +99,7 @@ class Text:
 
     def word_before(self, position: int) -> str:
         """The last word before `position`, whatever lies between."""
-        return self.letters[position - 32 if position > 32 else 0 : position].rstrip().rpartition(" ")[2]
+        return self.letters[position - 40 if position > 40 else 0 : position].rstrip().rpartition(" ")[2]
 
     def places(self, words: Iterable[str], start: int, stop: int, whole_below: int = END) -> list[tuple[int, int]]:
         """The spans at which the words stand. One of `whole_below` letters or more may be a longer word's opening."""
@@ -106,10 +118,11 @@ class Text:
         """The token after `position`, unless the text ends or a placeholder or long gap comes first."""
         found = _NEXT.match(self.low, position)
         assert found is not None
-        start, end = found.span(2)
-        if self.open and found.end() == len(self.low):
+        end = found.end()
+        if self.open and end == len(self.low):
             raise Unsettled
-        return Token(start, end, found[2], found[1]) if end > 0 else None
+        gap, word = found.groups()
+        return Token(position + len(gap), end, word, gap) if word else None
 
     def after(self, position: int, width: int) -> str:
         """Up to `width` characters of the same line."""
@@ -120,6 +133,18 @@ class Text:
 
     def before(self, position: int, width: int) -> str:
         return self.low[position - width if position > width else 0 : position]
+
+    def words_before(self, position: int, width: int) -> str:
+        """The same, with `taxNumber` written as `tax_number`."""
+        start = position - width if position > width else 0
+        if self.shape.find("aA", start, position) < 0:
+            return self.low[start:position]
+        cuts = [start, *[hump.start() for hump in _HUMP.finditer(self.shape, start, position)], position]
+        return "_".join([self.low[left:right] for left, right in pairwise(cuts)])
+
+    def numbers(self, start: int, stop: int = END) -> list[tuple[int, int]]:
+        """The spans of the runs of digits."""
+        return [number.span() for number in _NUMBER.finditer(self.shape, start, stop)]
 
     def previous(self, position: int, floor: int | None = None) -> Token | None:
         """The token before `position`, if it starts at or after `floor`. Its `gap` is the one that follows it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick
 
 from recognizers_tr.text import WORD, Text
 
@@ -14,12 +14,12 @@ class Triggers:
 
     def __init__(self, words: Iterable[str], openings: Iterable[str]) -> None:
         patterns = [f" {word} " for word in words] + [f" {opening}" for opening in openings]
-        self._search = AhoCorasick(patterns).find_matches_as_indexes
+        self._search = BytesAhoCorasick([pattern.encode() for pattern in patterns]).find_matches_as_indexes
 
     def spans(self, text: Text, start: int, stop: int) -> list[tuple[int, int]]:
         padded, spans = text.padded(start, stop), []
         # Overlapping, since neighbours share the space between them.
-        for _, left, right in self._search(padded, True):
+        for _, left, right in self._search(padded.encode("ascii", "replace"), True):
             if padded[right - 1] == " ":
                 spans.append((start + left, start + right - 2))
             elif word := WORD.match(text.letters, start + left):

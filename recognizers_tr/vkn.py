@@ -9,7 +9,10 @@ from recognizers_tr.number import CERTAIN, LIKELY, LOOSE, NO, Number
 
 LENGTHS = range(9, 12)
 _SHAPES = ((3, 3, 4), (3, 3, 2, 2), (5, 5), (2, 2, 2, 2, 2))
-_BUSINESS = re.compile(r"sirket|firma|ltd| sti\b| a\.s\b|unvan|isletme|kurumsal|sahis|faturay[ai]|e-?fatura|esnaf")
+_BUSINESS = re.compile(
+    r"sirket|firma|ltd| sti\b| a\.s\b|unvan|isletme|kurumsal|sahis|faturay[ai]|e-?fatura|esnaf"
+    r"|\bgib\b|e-?arsiv|tedarikci|cari\b|muhasebe"
+)
 
 
 def valid(digits: str) -> bool:
@@ -23,13 +26,16 @@ def judge(number: Number) -> int:
         return NO
     if number.announced("VKN"):
         return CERTAIN if valid(number.digits) or number.introduced("VKN") else LIKELY
-    return LOOSE if valid(number.digits) and _plausible(number) and not number.dismissed() else NO
+    if not valid(number.digits) or number.broken or number.dismissed():
+        return NO
+    # A timestamp, too, is often given by itself.
+    if number.offered() and not "15" <= number.digits[:2] <= "19":
+        return LIKELY
+    return LOOSE if _plausible(number) else NO
 
 
 def _plausible(number: Number) -> bool:
     """It is dictated, a tax number was asked for or heads the column, or the talk is of a business."""
-    if number.broken:
-        return False
     if number.spoken or _BUSINESS.search(number.text.before(number.start, 60) + " " + number.after):
         return True
     return cues.mentioned(number.text, number.start, "VKN")

@@ -15,6 +15,7 @@ FRAGMENTS = (
     "[TCKN_abcd2345] [PERSON_ \\n \\u0131 \\ &nbsp; <b> % \x1b[0m | \u200b \u0301 ( + ** tr TR te re "
     "at et nokta @ . , \n ' - "
     "bir yüz beş çift tane artı 0 90 532 34 ab U 12345678 Mah. sokak no kat istanbul, Kadıköy adresim gmail com "
+    "daire oda Üniversitesi Kampüsü ilçesinde, ad;soyad\n ; taxNo van der MS- kodu "
     "Bey adım Sayın Ali Kaya ali kaya Zorba plaka tc pasaport 😀 Иван"
 ).split(" ")
 
