@@ -64,7 +64,7 @@ _NOT_A_DOOR = re.compile(
 ).fullmatch
 _BETWEEN_PARTS = (" ", ", ", "/", " / ", " - ", "'")
 _INITIALS = re.compile(r"[A-Z]{1,4}U |[A-Z]{2,5} [A-Z][a-z]").match
-_MOST_UNKNOWN, _MOST_TOKENS = 4, 48
+_MOST_UNKNOWN, _MOST_DOORS, _MOST_TOKENS = 4, 7, 48
 
 
 def _short(parts: list[str]) -> list[str]:
@@ -128,7 +128,7 @@ class _Walk:
                 position = token.end
                 continue
             position = self.take(token)
-            if not position or self.finished:
+            if not position or self.finished or self.doors > _MOST_DOORS:
                 return
 
     def _ends_before(self, token: Token) -> bool:
@@ -362,6 +362,8 @@ def match(text: Text, token: Token) -> Match | None:
 
 
 def _from_a_door(text: Text, label: Token) -> Match | None:
+    if text.word_before(label.start) in _INNERMOST:
+        return None  # The walk from that label has been here.
     number = text.next(label.end)
     if number is None or not (number.word[:6] in numerals.OPENINGS or (number.word.isdigit() and len(number.word) < 5)):
         return None

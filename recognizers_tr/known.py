@@ -73,14 +73,13 @@ class Known:
 
     def begins(self, beginning: str, position: int) -> bool:
         """Whether a value that counts at `position` may begin so. A needless yes only costs time."""
-        index = bisect_left(self._keys, beginning)
-        keys = self._keys[index : index + 4]
-        for key in keys:
-            if not key.startswith(beginning):
-                return False
-            if self._values[key][0][2] <= position:
+        keys = self._keys
+        index = first = bisect_left(keys, beginning)
+        while index < len(keys) and keys[index].startswith(beginning):
+            if position == END or index > first + 3 or self._values[keys[index]][0][2] <= position:
                 return True
-        return len(keys) == 4
+            index += 1
+        return False
 
 
 def _openings(entity: str, folded: str, key: str) -> list[str]:
@@ -109,21 +108,17 @@ class Search:
         if given._numeric or memory._numeric:
             found += text.numbers(start, stop)
             found += _SPOKEN.spans(text, start, stop) + numerals.ones(text, start, stop)
-        return sorted(found)
+        return sorted(set(found))
 
     def _words(self, start: int, stop: int) -> list[tuple[int, int]]:
         text = self._text
-        given, memory = self._sources
-        if len(given._openings) + len(memory._openings) <= _FEW:
-            return text.places({*given._openings, *memory._openings}, start, stop, whole_below=_OPENING)
-        words = set(text.letters[start:stop].split())
-        present = {
-            word
-            for known in self._sources
-            for word in words
-            if word[:_OPENING] in known._openings and known.begins(word, END)
-        }
-        return text.places(present, start, stop)
+        few = {opening for known in self._sources if len(known._openings) <= _FEW for opening in known._openings}
+        found = text.places(few, start, stop, whole_below=_OPENING) if few else []
+        for known in self._sources:
+            if len(openings := known._openings) > _FEW:
+                words = {word for word in text.letters[start:stop].split() if word[:_OPENING] in openings}
+                found += text.places([word for word in words if known.begins(word, END)], start, stop)
+        return found
 
     def _begins(self, key: str) -> bool:
         given, memory = self._sources
