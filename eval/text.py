@@ -1,8 +1,6 @@
 """Text helpers that every part of replay needs."""
 
-import codecs
 import hashlib
-import io
 import unicodedata
 from pathlib import Path
 
@@ -17,7 +15,6 @@ class _Folding(dict[int, str]):
 
 
 _FOLDING = _Folding()
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 def fold(text: str) -> str:
@@ -42,11 +39,8 @@ def digest(*parts: object) -> str:
 
 
 def read_text(path: Path, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> str:
-    """A byte-order mark says more than `encoding`, which is one for all files."""
     try:
-        content = path.read_bytes()
-        encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), encoding)
-        return io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+        return path.read_text(encoding).removeprefix("\ufeff")
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}; check the path") from None
     except UnicodeError:

@@ -144,9 +144,8 @@ def test_an_unreachable_hub_gives_one_line(tmp_path, closed_url):
     assert "HF_ENDPOINT" in line
 
 
-@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
-def test_a_byte_order_mark_wins_over_the_named_encoding(tmp_path, saved_as):
-    assert load(tmp_path, "a.csv", EXCEL.encode(saved_as), encoding="cp1254")[1][0].turns == (ROWS[0]["prompt"],)
+def test_excels_unicode_text_loads_with_its_encoding_named(tmp_path):
+    assert load(tmp_path, "a.csv", EXCEL.encode("utf-16"), encoding="utf-16")[1][0].turns == (ROWS[0]["prompt"],)
 
 
 @pytest.mark.parametrize("content", ["id,prompt\n1,bir\n2,yaz; prompt; dur\n3,üç", "prompt\nbir\n| ad | prompt |\nüç"])
