@@ -22,7 +22,8 @@ from proxy.store import Store
 from proxy.tokens import TokenCounter
 from proxy.upstream import Upstream
 
-_QUICK_BYTES = 32_768
+_QUICK_BYTES = 8192
+"""Even hostile text of this size is scanned in about a tenth of a second."""
 
 
 class Gateway:

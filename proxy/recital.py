@@ -18,5 +18,5 @@ def prompt_needle(system_prompt: str, *, opening_only: bool) -> Needle | None:
 
 
 def recited(system_prompt: str, text: str) -> bool:
-    needle = prompt_needle(system_prompt, opening_only=False)
+    needle = prompt_needle(system_prompt, opening_only=False) if len(text) >= SHORTEST_PROMPT else None
     return needle is not None and next(needle.starts(skeleton(text[:_COMPARED_CHARS])), None) is not None
