@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 
 from proxy.access import Access
 from proxy.errors import UserError
-from proxy.exchange import Kit
 from proxy.filters.policy import Policy
 from proxy.keys import Keys
+from proxy.kit import Kit
 from proxy.log import RequestLog
 from proxy.metrics import Metrics, ModelNames
 from proxy.recall import SeededRecall

@@ -9,9 +9,10 @@ from proxy.body import parse_body, take_directives
 from proxy.dialects.chat import ChatRequest
 from proxy.dialects.messages import MessagesRequest
 from proxy.dialects.responses import ResponsesRequest
-from proxy.exchange import Exchange, Kit
+from proxy.exchange import Exchange
 from proxy.filters.policy import Policy
 from proxy.keys import Keys
+from proxy.kit import Kit
 from proxy.relay import Relay
 from proxy.settings import load
 from proxy.tokens import TokenCounter
