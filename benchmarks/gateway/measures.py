@@ -50,8 +50,9 @@ def _print_costs(title: str, costs: dict[str, list[float]], scale: float) -> Non
 
 
 async def plain(bench: Bench) -> None:
-    costs = await _side_by_side(bench, lambda: body(bench.prompt()), 2000, 8)
-    _print_costs("CPU ms a request, 1 KB in and 1 KB out", costs, 1e3)
+    for concurrency in (1, 8):
+        costs = await _side_by_side(bench, lambda: body(bench.prompt()), 1000, concurrency)
+        _print_costs(f"CPU ms a request, 1 KB in and 1 KB out, {concurrency} at a time", costs, 1e3)
 
 
 async def chunks(bench: Bench) -> None:
@@ -114,11 +115,11 @@ async def streams(bench: Bench) -> None:
 
 
 async def memory(bench: Bench) -> None:
-    sizes = []
+    print("MB after each 25,000 of 200,000 requests with distinct sessions and values:", end=" ")
     for _ in range(8):
-        await bench.load.cpu(bench.gateway, (body(bench.texts.make(300, values=2)) for _ in range(25_000)))
-        sizes.append(f"{bench.gateway.megabytes():.0f}")
-    print(f"MB after each 25,000 of 200,000 requests with distinct sessions and values: {' '.join(sizes)}")
+        await bench.load.cpu(bench.gateway, (body(bench.texts.make(100, values=2)) for _ in range(25_000)))
+        print(f"{bench.gateway.megabytes():.0f}", end=" ", flush=True)
+    print()
 
 
 async def fairness(bench: Bench) -> None:
