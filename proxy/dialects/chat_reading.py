@@ -4,7 +4,7 @@ from typing import Any
 
 from proxy.dialects.chat_message import ChatMessage
 from proxy.dialects.fields import Json, count, objects
-from proxy.dialects.reading import Reading, Usage, parsed, unknown_shape
+from proxy.dialects.reading import Reading, openai_usage, parsed, unknown_shape
 from proxy.evidence import Finish
 from proxy.filters.answer import Guards, Kind
 from proxy.sse import Event, frame
@@ -168,14 +168,7 @@ class ChatReading(Reading):
 
     def _read_usage(self, usage: Any) -> None:
         # Some servers repeat a running total on every chunk, so the last one stands.
-        if count(usage, "prompt_tokens"):
-            self.usage = Usage(
-                input=count(usage, "prompt_tokens"),
-                output=count(usage, "completion_tokens"),
-                cached=count(usage, "prompt_tokens_details", "cached_tokens"),
-                cache_write=count(usage, "prompt_tokens_details", "cache_write_tokens"),
-                reasoning=count(usage, "completion_tokens_details", "reasoning_tokens"),
-            )
+        self.usage = openai_usage(usage, "prompt_tokens", "completion_tokens") or self.usage
 
 
 def _choices(body: Json) -> list[Json]:

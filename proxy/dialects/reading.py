@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from proxy.dialects.error_formats import openai_error
-from proxy.dialects.fields import Json, is_data, is_text, objects
+from proxy.dialects.fields import Json, count, is_data, is_text, objects
 from proxy.errors import Rejection, UpstreamFault
 from proxy.evidence import Finish
 from proxy.filters.answer import Channel, Choice, Guards, Kind
@@ -25,6 +25,19 @@ class Usage(NamedTuple):
     cached: int = 0
     cache_write: int = 0
     reasoning: int = 0
+
+
+def openai_usage(usage: object, read: str, written: str) -> Usage | None:
+    """OpenAI's two APIs report the same counts, under their own names for input and output."""
+    if not count(usage, read):
+        return None
+    return Usage(
+        input=count(usage, read),
+        output=count(usage, written),
+        cached=count(usage, f"{read}_details", "cached_tokens"),
+        cache_write=count(usage, f"{read}_details", "cache_write_tokens"),
+        reasoning=count(usage, f"{written}_details", "reasoning_tokens"),
+    )
 
 
 class Reading:

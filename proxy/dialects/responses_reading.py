@@ -1,8 +1,8 @@
 """OpenAI Responses answers."""
 
 from proxy.dialects.error_formats import openai_error
-from proxy.dialects.fields import Json, count, objects, type_of
-from proxy.dialects.reading import Reading, Usage, parsed, unknown_shape
+from proxy.dialects.fields import Json, objects, type_of
+from proxy.dialects.reading import Reading, openai_usage, parsed, unknown_shape
 from proxy.dialects.responses_items import keeps_item, new_part, notice_item
 from proxy.dialects.responses_stream import ItemStream
 from proxy.errors import Rejection
@@ -110,7 +110,7 @@ class ResponsesReading(Reading):
         self.filter_rest(response, self._handled)
         if final:
             self.finish = self._finish(response)
-            self._read_usage(response.get("usage"))
+            self.usage = openai_usage(response.get("usage"), "input_tokens", "output_tokens") or self.usage
 
     def _finish(self, response: Json) -> Finish:
         kinds = {channel.kind for channel in self._choice.channels}
@@ -119,16 +119,6 @@ class ResponsesReading(Reading):
         if isinstance(details := response.get("incomplete_details"), dict):
             return "filtered" if details.get("reason") == "content_filter" else "length"
         return "refusal" if Kind.REFUSAL in kinds else "tool" if Kind.TOOL in kinds else "stop"
-
-    def _read_usage(self, usage: object) -> None:
-        if count(usage, "input_tokens"):
-            self.usage = Usage(
-                input=count(usage, "input_tokens"),
-                output=count(usage, "output_tokens"),
-                cached=count(usage, "input_tokens_details", "cached_tokens"),
-                cache_write=count(usage, "input_tokens_details", "cache_write_tokens"),
-                reasoning=count(usage, "output_tokens_details", "reasoning_tokens"),
-            )
 
     def _blocked_ending(self) -> list[Json]:
         written = [each for item in self._items for each in item.close_early()]

@@ -6,8 +6,8 @@ from typing import Protocol
 from proxy.errors import UserError
 from proxy.settings import PiiSettings
 from recognizers_tr import ENTITIES, Finding, Known, Scanner
+from recognizers_tr.stream import Piece
 
-Piece = tuple[str, Finding | None]
 SLICE = 16_384
 """A long text is read in slices, so that no single call holds the interpreter for long."""
 
@@ -42,8 +42,14 @@ class Detector:
         if not self._own and len(text) <= SLICE:
             return self._scanner.find(text, known)
         stream = self.stream(known)
-        pieces = [piece for at in range(0, len(text), SLICE) for piece in stream.feed(text[at : at + SLICE])]
-        return [finding for _, finding in pieces + stream.close() if finding]
+        return [finding for _, finding in feed_in_slices(stream, text) + stream.close() if finding]
+
+
+def feed_in_slices(stream: PieceStream, text: str) -> list[Piece]:
+    pieces = stream.feed(text[:SLICE])
+    for at in range(SLICE, len(text), SLICE):
+        pieces += stream.feed(text[at : at + SLICE])
+    return pieces
 
 
 def cut(text: str, findings: Iterable[Finding], start: int = 0) -> Iterator[Piece]:

@@ -11,9 +11,10 @@ from presidio_analyzer import EntityRecognizer, Pattern, PatternRecognizer
 from spacy.language import Language
 
 from proxy.errors import UserError
-from proxy.filters.detector import Piece, PieceStream, cut
+from proxy.filters.detector import PieceStream, cut
 from proxy.settings import OwnRecognizer, PiiSettings
 from recognizers_tr import Finding, canonical
+from recognizers_tr.stream import Piece
 
 SENTENCE_CAP = 600
 # A full stop ends a sentence only after a word: "Dr. Ak" and "No. 12" go on.

@@ -4,12 +4,13 @@ import re
 from enum import Enum, auto
 
 from proxy.filters import placeholders
-from proxy.filters.detector import SLICE, Piece, PieceStream, cut
+from proxy.filters.detector import PieceStream, cut, feed_in_slices
 from proxy.filters.escapes import Escapes
 from proxy.filters.policy import Policy, Tally
 from proxy.filters.vault import Vault
 from proxy.filters.writer import Writer
 from recognizers_tr import Finding
+from recognizers_tr.stream import Piece
 
 
 class Reader(Enum):
@@ -61,9 +62,7 @@ class Unmasker:
             if final:
                 return list(cut(text, detector.find(text, self._vault.known)))
             self._stream = detector.stream(self._vault.known)
-        pieces = self._stream.feed(text[:SLICE])
-        for at in range(SLICE, len(text), SLICE):
-            pieces += self._stream.feed(text[at : at + SLICE])
+        pieces = feed_in_slices(self._stream, text)
         return pieces + self._stream.close() if final else pieces
 
     def _write_plain(self, written: list[str], *, final: bool) -> None:
@@ -106,7 +105,9 @@ class Unmasker:
         if entry is None and finding.bare:
             return None
         self._tally.found["response", entry.origin if entry else "model", entity] += 1
-        if entry.shown and not self._writer.in_url() if entry else entity in self._policy.detector.counted_only:
+        if entry and entry.shown and not self._writer.in_url():
+            return None
+        if entry is None and entity in self._policy.detector.counted_only:
             return None
         if self._reader is Reader.PROVIDER:
             self.stopped = "pii"
