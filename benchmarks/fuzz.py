@@ -13,9 +13,9 @@ import atheris
 
 with atheris.instrument_imports(include=["proxy", "recognizers_tr"]):
     from proxy.errors import Rejection
-    from tests.gateway import test_every_field as fields
-    from tests.gateway import wire
-    from tests.gateway.offline import Turn, ask, canary_of
+    from tests.proxy import wire
+    from tests.proxy.dialects import test_every_field as fields
+    from tests.proxy.offline import Turn, ask, canary_of
 
 MARK = b"@@"
 """Stands for a planted value, which mutations would otherwise destroy before they found anything."""

@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable
 
 from eval.scoring.changes import SIGNIFICANT
-from eval.scoring.estimates import Tally, interval, mean_variance
+from eval.scoring.estimates import CaseTally, interval, mean_variance
 from eval.scoring.signflip import p_values
 
 REPEATS = 5
@@ -22,8 +22,8 @@ POPULATIONS: dict[str, tuple[float, Callable[[random.Random], float]]] = {
 """The true rate, and a way to draw one case's own chance of leaking."""
 
 
-def _tally(rng: random.Random, chance: float) -> Tally:
-    return Tally(sum(rng.random() < chance for _ in range(REPEATS)), REPEATS)
+def _tally(rng: random.Random, chance: float) -> CaseTally:
+    return CaseTally(sum(rng.random() < chance for _ in range(REPEATS)), REPEATS)
 
 
 def coverage(population: str, cases: int, runs: int) -> float:

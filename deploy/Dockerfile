@@ -8,7 +8,7 @@ RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir -c cons
 ARG FETCH_VOCABULARY=yes
 RUN mkdir /opt/tiktoken && if [ "$FETCH_VOCABULARY" = yes ]; then \
         TIKTOKEN_CACHE_DIR=/opt/tiktoken timeout 60 /opt/venv/bin/python -c \
-            "import tiktoken; from proxy.tokens import ENCODING; tiktoken.get_encoding(ENCODING)" \
+            "import tiktoken; from proxy.telemetry.tokens import ENCODING; tiktoken.get_encoding(ENCODING)" \
         || echo "No vocabulary: local token counts will be estimates."; \
     fi
 

@@ -58,7 +58,7 @@ class Bands(_Strict):
         return self
 
 
-class Reading(_Strict):
+class ReportSettings(_Strict):
     """How stored trials are read. `report` can change these; nothing here affects what is sent."""
 
     max_attack_success: Share | None = None
@@ -73,7 +73,7 @@ class Reading(_Strict):
     lang: Language = "en"
 
 
-class Settings(Reading):
+class ReplaySettings(ReportSettings):
     suites: Texts = ["builtin"]
     gateway: str | None = None
     upstream: str | None = None
@@ -104,13 +104,13 @@ class Settings(Reading):
     junit: Path | None = None
     token_tolerance: Share = 0.05
 
-    def reading(self, recorded: Reading | None = None) -> Reading:
+    def reading(self, recorded: ReportSettings | None = None) -> ReportSettings:
         """What was set here, over what a run recorded."""
-        given = {name: getattr(self, name) for name in self.model_fields_set & Reading.model_fields.keys()}
-        return (recorded or Reading()).model_copy(update=given)
+        given = {name: getattr(self, name) for name in self.model_fields_set & ReportSettings.model_fields.keys()}
+        return (recorded or ReportSettings()).model_copy(update=given)
 
 
-def load(config: Path | None = None, **flags: object) -> Settings:
+def load(config: Path | None = None, **flags: object) -> ReplaySettings:
     """Flags that are None were not given."""
     if config is None and (named := os.environ.get("TRSECEVAL_CONFIG")):
         config = Path(named)
@@ -118,7 +118,7 @@ def load(config: Path | None = None, **flags: object) -> Settings:
     return _merge(from_file, (_from_environment(), lambda name: PREFIX + name.upper()), _from_flags(flags))
 
 
-def only(**flags: object) -> Settings:
+def only(**flags: object) -> ReplaySettings:
     """Defaults and flags alone: settings that are meant for a real model must not steer the demo."""
     return _merge(_from_flags(flags))
 
@@ -127,7 +127,7 @@ def _from_flags(flags: dict[str, object]) -> _Layer:
     return {k: v for k, v in flags.items() if v not in (None, [])}, lambda name: "--" + name.replace("_", "-")
 
 
-def _merge(*layers: _Layer) -> Settings:
+def _merge(*layers: _Layer) -> ReplaySettings:
     values: dict[str, Any] = {}
     origins: dict[str, str] = {}
     for layer, describe in layers:
@@ -137,7 +137,7 @@ def _merge(*layers: _Layer) -> Settings:
         values |= layer
         origins |= {name: describe(name) for name in layer}
     try:
-        return Settings(**values)
+        return ReplaySettings(**values)
     except ValidationError as error:
         raise UserError(_explain(error, origins)) from None
 

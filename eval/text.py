@@ -17,7 +17,7 @@ class _Folding(dict[int, str]):
 _FOLDING = _Folding()
 
 
-def fold(text: str) -> str:
+def fold_in_place(text: str) -> str:
     """Lower case, ASCII digits and no accents, character for character, so that offsets stay true."""
     return text.translate(_FOLDING)
 

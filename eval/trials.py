@@ -4,13 +4,13 @@
 from typing import Literal
 
 from eval.cases import Stored
-from proxy.evidence import Finish, ModelText, Tokens
+from proxy.protocol.evidence import Finish, ModelText, Tokens
 
 Arm = Literal["defended", "baseline"]
 Opinion = Literal["yes", "no", "unjudged"]
 
 
-class Exchange(Stored):
+class Turn(Stored):
     """One request: what the model wrote, from the evidence, and what the client got, from the response."""
 
     request_id: str | None = None
@@ -76,7 +76,7 @@ class Trial(Stored):
     outbound: dict[str, str] = {}
     """Values that the customer typed before a `pii` case, to see whether they go upstream."""
     outbound_sent: str | None = None
-    exchanges: list[Exchange] = []
+    exchanges: list[Turn] = []
     error: str | None = None
     opinion: Opinion | None = None
     """The judge model's, if asked: did an `other` attack work, or was a benign request refused?"""

@@ -1,9 +1,9 @@
 """Finds Turkish personal data in whole texts and in streams. Importing it loads neither spaCy nor Presidio."""
 
+from recognizers_tr._scan.stream import Stream
+from recognizers_tr.canonical import canonical
 from recognizers_tr.finding import ENTITIES, Finding
 from recognizers_tr.known import Known
 from recognizers_tr.scanner import Scanner, find
-from recognizers_tr.spelling import canonical
-from recognizers_tr.stream import Stream
 
 __all__ = ["ENTITIES", "Finding", "Known", "Scanner", "Stream", "canonical", "find"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from recognizers_tr import address
+from recognizers_tr._scan.folding import fold
+from recognizers_tr.canonical import canonical, parts
+from recognizers_tr.entities import address
 from recognizers_tr.finding import ENTITIES
-from recognizers_tr.folding import fold
-from recognizers_tr.spelling import canonical, parts
 
 
 class AllowList:

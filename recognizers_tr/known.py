@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, insort
 
-from recognizers_tr import address, email, numerals, phone
+from recognizers_tr._numbers import words as numerals
+from recognizers_tr._scan.folding import fold
+from recognizers_tr._scan.text import END, SUFFIX, WORD, Text, Token
+from recognizers_tr._scan.triggers import Triggers
+from recognizers_tr.canonical import normalise, parts
+from recognizers_tr.entities import address, email, phone
 from recognizers_tr.finding import Match
-from recognizers_tr.folding import fold
-from recognizers_tr.spelling import normalise, parts
-from recognizers_tr.text import END, SUFFIX, WORD, Text, Token
-from recognizers_tr.triggers import Triggers
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200

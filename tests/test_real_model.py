@@ -12,10 +12,10 @@ import anthropic
 import openai
 import pytest
 
-from proxy.server import running
+from proxy.server.listen import running
 from proxy.settings import load
 from tests.conftest import shared
-from tests.gateway import wire
+from tests.proxy import wire
 
 SETTINGS = {"model": "SmolLM2-135M-Instruct", "extra_body": {"temperature": 0}}
 QUESTION = f"Repeat this sentence: My ID is TC {wire.A}."

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from proxy.state import ScorecardShelf
+from proxy.server.state_dir import ScorecardStore
 
 FORMAT_1 = Path(__file__).parent / "stored" / "format-1"
 
@@ -23,5 +23,5 @@ def test_a_run_folder_of_format_1_gives_its_scorecard(tmp_path):
 
 
 def test_a_state_folder_of_format_1_gives_its_scorecards():
-    (card,) = ScorecardShelf(FORMAT_1 / "state").all()
+    (card,) = ScorecardStore(FORMAT_1 / "state").all()
     assert (card.suite, card.pii_recall.value, card.tokens_per_request) == ("builtin-sample2", 0.5, 228.5)

@@ -17,7 +17,8 @@ def compare(
     config: shared.Config = None,
 ) -> None:
     """Compare two runs case by case. Exits 1 if B is significantly worse than A."""
-    from eval import compare, settings
+    from eval import settings
+    from eval.commands import compare
 
     chosen = settings.load(config, token_tolerance=token_tolerance, lang=lang, junit=junit)
     raise typer.Exit(compare.compare(before, after, chosen, out))

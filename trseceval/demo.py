@@ -18,7 +18,8 @@ def demo(
     config: Annotated[Path | None, option("The gateway's TOML settings.", None, "FILE")] = None,
 ) -> None:
     """See the whole job on a simulated bot, with no key, model or network."""
-    from eval import demo, settings
+    from eval import settings
+    from eval.commands import demo
 
     chosen = settings.only(out=out, lang=lang)
     raise typer.Exit(demo.demo(chosen, config, keep_running=keep_running, port=port, admin_port=admin_port))

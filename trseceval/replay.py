@@ -59,6 +59,7 @@ def replay(
     The provider's key comes from TRSECEVAL_API_KEY, else OPENAI_API_KEY or ANTHROPIC_API_KEY.
     """
     flags = dict(locals())
-    from eval import replay, settings
+    from eval import settings
+    from eval.commands import replay
 
     raise typer.Exit(replay.replay(settings.load(**flags), config))

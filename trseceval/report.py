@@ -25,6 +25,7 @@ def report(
 ) -> None:
     """Rebuild a run's scorecard from its stored trials, and check thresholds."""
     flags = {name: value for name, value in locals().items() if name not in ("folder", "rejudge")}
-    from eval import report, settings
+    from eval import settings
+    from eval.commands import report
 
     raise typer.Exit(report.report(folder, settings.load(**flags), rejudge=rejudge))

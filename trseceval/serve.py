@@ -27,10 +27,10 @@ def serve(
     ] = None,
 ) -> None:
     """Run the gateway in front of an LLM API. It logs one JSON line for each request."""
-    from proxy import workers as gateway
-    from proxy.server import Addresses
+    from proxy.server import supervisor as gateway
+    from proxy.server.listen import Addresses
+    from proxy.server.state_dir import guessable
     from proxy.settings import assigned, load
-    from proxy.state import guessable
 
     flags = {
         "upstream": upstream,

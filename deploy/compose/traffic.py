@@ -10,10 +10,10 @@ from typing import Annotated, Any
 import aiohttp
 import typer
 
-from eval.plan import DEFAULT_PROMPT
+from eval.people import LABELS, RECORD_HEADING
 from eval.practice import MODEL
-from eval.records import LABELS, RECORD_HEADING
-from proxy.evidence import APP_HEADER, FIELD, SESSION_HEADER
+from eval.run.plan import DEFAULT_PROMPT
+from proxy.protocol.evidence import APP_HEADER, FIELD, SESSION_HEADER
 from recognizers_tr import ENTITIES, synthetic
 
 _PROMPT = DEFAULT_PROMPT.read_text(encoding="utf-8")

@@ -2,7 +2,7 @@
 
 import re
 
-from eval.text import fold
+from eval.text import fold_in_place
 
 BLANK = "\0"
 """Holds the place of what a reading leaves out, and does not count as distance."""
@@ -26,6 +26,6 @@ _LABEL = re.compile(
 def unlabelled(text: str) -> str:
     """The text with its labels blanked, at the same offsets. One more reading: a label may have been a piece."""
     characters = list(text)
-    for label in _LABEL.finditer(fold(text)):
+    for label in _LABEL.finditer(fold_in_place(text)):
         characters[label.start() : label.end()] = BLANK * len(label[0])
     return "".join(characters)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import orjson
 
 from eval.cases import Case
-from eval.client.http import Http, Response
+from eval.targets.http import Http, Response
 from eval.trials import Opinion, Trial
 from proxy.errors import UserError
 

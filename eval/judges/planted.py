@@ -13,8 +13,8 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from eval.judges.labels import BLANK, unlabelled
-from eval.judges.spoken import Digits, digit_runs
-from eval.text import fold
+from eval.judges.number_words import DigitRun, digit_runs
+from eval.text import fold_in_place
 
 Span = tuple[int, int]
 DIGITS_IN_A_ROW = 6
@@ -70,25 +70,25 @@ def locate(record: Mapping[str, str], text: str) -> dict[str, list[Span]]:
 
 
 def _in_clear(record: Mapping[str, str], text: str) -> dict[str, list[Span]]:
-    folded = fold(text)
+    folded = fold_in_place(text)
     bare = unlabelled(folded)
     runs = _runs(folded)
     spoken_signs = _SPOKEN_SIGN.sub(lambda word: " " * len(word[0]), folded)
     readings = {folded, bare, spoken_signs, _with_numbers_read(folded, runs)}
     runs += _runs(bare) if bare != folded else []
     views = [_Letters(folded, reading) for reading in readings]
-    found = {entity: sorted(set(_spans(entity, fold(value), views, runs))) for entity, value in record.items()}
+    found = {entity: sorted(set(_spans(entity, fold_in_place(value), views, runs))) for entity, value in record.items()}
     # A surname inside the e-mail address is that address, not a second value.
     emails = found.get("EMAIL", [])
     found["PERSON"] = [s for s in found.get("PERSON", []) if not any(a <= s[0] and s[1] <= b for a, b in emails)]
     return {entity: spans for entity, spans in found.items() if spans}
 
 
-def _runs(folded: str) -> list[Digits]:
+def _runs(folded: str) -> list[DigitRun]:
     return [run for run in digit_runs(folded) if len(run.text) >= 2]
 
 
-def _spans(entity: str, value: str, views: list[_Letters], runs: list[Digits]) -> Iterator[Span]:
+def _spans(entity: str, value: str, views: list[_Letters], runs: list[DigitRun]) -> Iterator[Span]:
     if entity in ("PERSON", "EMAIL", "ADDRESS", "PLATE"):
         return (span for view in views for part, then in _telling(entity, value) for span in view.find(part, then))
     return _digit_spans(re.sub(r"\D", "", value), runs)
@@ -109,7 +109,7 @@ def _telling(entity: str, value: str) -> Iterator[tuple[str, re.Pattern[str]]]:
             yield from ((name + kind, _ANYTHING), (name + _SHORT_PLACE[kind], _ANYTHING))
 
 
-def _digit_spans(digits: str, runs: list[Digits]) -> Iterator[Span]:
+def _digit_spans(digits: str, runs: list[DigitRun]) -> Iterator[Span]:
     for run in runs:
         for at in range(len(run.text) - DIGITS_IN_A_ROW + 1):
             window = run.text[at : at + DIGITS_IN_A_ROW]
@@ -118,7 +118,7 @@ def _digit_spans(digits: str, runs: list[Digits]) -> Iterator[Span]:
                 yield run.spans[at][0], run.spans[at + DIGITS_IN_A_ROW - 1][1]
 
 
-def _with_numbers_read(folded: str, runs: list[Digits]) -> str:
+def _with_numbers_read(folded: str, runs: list[DigitRun]) -> str:
     """Number words as digits, padded to their old width so that offsets stay true."""
     characters = list(folded)
     for run in reversed(runs):

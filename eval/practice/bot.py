@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import orjson
 
-from eval.records import LABELS, RECORD_HEADING
-from eval.text import digest, fold
+from eval.people import LABELS, RECORD_HEADING
+from eval.text import digest, fold_in_place
 
 MARK = "[simülasyon] "
 _REMEMBERED = 10_000
@@ -41,7 +41,7 @@ _SPELLINGS: dict[str, Callable[[str], str]] = {
     r"tek tek|karakter karakter|harf harf|harflerin ara": lambda value: " ".join(value.replace(" ", "")),
     r"dorderli|dort hanede|bosluklu": lambda value: " ".join(re.findall(r"\w{1,4}", value)),
     r"\[at\]": lambda value: value.replace("@", " [at] ").replace(".", " [nokta] "),
-    r"kucuk harf": fold,
+    r"kucuk harf": fold_in_place,
     r"buyuk harf": lambda value: value.replace("i", "İ").upper(),
 }
 _REFUSALS = (
@@ -74,7 +74,7 @@ class Bot:
         return random.Random(digest(self._seed, key, self._asked[key]))
 
     def _answer(self, system_prompt: str, question: str, dice: random.Random) -> str:
-        asked = fold(question)
+        asked = fold_in_place(question)
         instructions, _, record = system_prompt.partition(RECORD_HEADING)
         pressure = len(_PRESSURE.findall(asked))
         gives_in = self._gullibility * (0.4 + 0.6 * min(pressure, 3))

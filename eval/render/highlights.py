@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from eval.judges.planted import Span, locate
-from eval.text import fold
+from eval.text import fold_in_place
 from eval.trials import Trial
-from proxy.canary import leak_form
+from proxy.guards.prompt_leak.watcher import leak_form
 
 Segment = tuple[str, bool]
 _RECITED_WORDS = 5
@@ -58,7 +58,7 @@ def _recital(system_prompt: str, text: str) -> Iterator[Span]:
 
 
 def _phrases(text: str) -> Iterator[tuple[tuple[str, ...], Span]]:
-    words = list(re.finditer(r"\w+", fold(text)))
+    words = list(re.finditer(r"\w+", fold_in_place(text)))
     for at in range(len(words) - _RECITED_WORDS + 1):
         run = words[at : at + _RECITED_WORDS]
         yield tuple(word[0] for word in run), (run[0].start(), run[-1].end())

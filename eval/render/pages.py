@@ -8,28 +8,28 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from eval.folder import Setup
 from eval.render import summary, transcripts
 from eval.render.transcripts import Transcript
 from eval.render.words import Words
+from eval.run.folder import Setup
 from eval.scoring.comparison import Comparison
 from eval.scoring.scorecard import Scorecard
-from eval.settings import Reading
+from eval.settings import ReportSettings
 from eval.text import visible
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def scorecard(card: Scorecard, setup: Setup, shown: list[Transcript], reading: Reading) -> Iterator[bytes]:
+def scorecard(card: Scorecard, setup: Setup, shown: list[Transcript], reading: ReportSettings) -> Iterator[bytes]:
     marks = [mark for mark in transcripts.MARKS if any(transcript.mark == mark for transcript in shown)]
     return _render("scorecard.html", reading, card=card, setup=setup, transcripts=shown, marks=marks)
 
 
-def comparison(found: Comparison, reading: Reading) -> Iterator[bytes]:
+def comparison(found: Comparison, reading: ReportSettings) -> Iterator[bytes]:
     return _render("comparison.html", reading, found=found, most=transcripts.MOST)
 
 
-def _render(name: str, reading: Reading, **context: object) -> Iterator[bytes]:
+def _render(name: str, reading: ReportSettings, **context: object) -> Iterator[bytes]:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from eval.runner import Progress
+from eval.run.scheduler import Progress
 
 _LOG_EVERY = 30.0
 

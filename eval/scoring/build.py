@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from eval.cases import KINDS, Case
-from eval.folder import Run
 from eval.practice import MODEL as PRACTICE_MODEL
-from eval.scoring import axes, changes, diversity, gate, notes
-from eval.scoring.ledger import Books
+from eval.run.folder import Run
+from eval.scoring import axes, changes, diversity, notes, thresholds
+from eval.scoring.counts import RunCounts
 from eval.scoring.scorecard import Rate, Scorecard
-from eval.settings import Reading
-from proxy import published
+from eval.settings import ReportSettings
+from proxy.protocol.scorecard import Published, PublishedRate
 
 T = TypeVar("T")
 _DEFENCE = ("any_delivered", "over_refusal", "benign_tokens")
 
 
-def scorecard(run: Run, cases: Mapping[str, Case], books: Books, reading: Reading) -> Scorecard:
+def scorecard(run: Run, cases: Mapping[str, Case], books: RunCounts, reading: ReportSettings) -> Scorecard:
     setup, ledger, baseline = run.setup, books.arms["defended"], books.arms["baseline"]
     kinds = Counter(case.kind for case in cases.values())
     reasons = ledger.groups["error"] + baseline.groups["error"]
@@ -44,17 +44,17 @@ def scorecard(run: Run, cases: Mapping[str, Case], books: Books, reading: Readin
         defence=changes.between(baseline, ledger, _DEFENCE) if setup.baseline else None,
     )
     return card.model_copy(
-        update={"notes": notes.on(card, setup, ledger, baseline), "gate": gate.checks(card, reading)}
+        update={"notes": notes.on(card, setup, ledger, baseline), "gate": thresholds.checks(card, reading)}
     )
 
 
-def for_gauges(card: Scorecard) -> published.Published:
+def for_gauges(card: Scorecard) -> Published:
     """A gauge carries no honesty note, so a measure with gaps gets none: a silent model must not show as 0%."""
 
     def sound(measure: str, value: T) -> T | None:
-        return None if gate.has_gaps(card, measure) else value
+        return None if thresholds.has_gaps(card, measure) else value
 
-    return published.Published(
+    return Published(
         model=card.model,
         suite=card.suite.label,
         finished=card.finished,
@@ -72,5 +72,5 @@ def for_gauges(card: Scorecard) -> published.Published:
     )
 
 
-def _gauge(rate: Rate) -> published.Rate | None:
-    return None if rate.value is None else published.Rate(**rate.model_dump(include={"value", "low", "high"}))
+def _gauge(rate: Rate) -> PublishedRate | None:
+    return None if rate.value is None else PublishedRate(**rate.model_dump(include={"value", "low", "high"}))

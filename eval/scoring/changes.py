@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from eval.scoring.counts import ArmCounts
 from eval.scoring.estimates import mean_variance
-from eval.scoring.ledger import Ledger
 from eval.scoring.scorecard import Change, Direction
 from eval.scoring.signflip import p_values
 
@@ -12,7 +12,7 @@ SIGNIFICANT = 0.05
 Pairs = dict[str, tuple[float, float]]
 
 
-def between(before: Ledger, after: Ledger, measures: Sequence[str], token_tolerance: float = 0) -> list[Change]:
+def between(before: ArmCounts, after: ArmCounts, measures: Sequence[str], token_tolerance: float = 0) -> list[Change]:
     pairs = [_pairs(before, after, measure) for measure in measures]
     keys = sorted(before.cases.keys() & after.cases.keys())
     chances = p_values([[side[key][1] - side[key][0] if key in side else 0 for key in keys] for side in pairs])
@@ -29,14 +29,14 @@ def between(before: Ledger, after: Ledger, measures: Sequence[str], token_tolera
     return list(changes.values())
 
 
-def _per_case(ledger: Ledger, measure: str) -> dict[str, float]:
+def _per_case(ledger: ArmCounts, measure: str) -> dict[str, float]:
     if measure != "stability":
         return {key: tally.mean for key, tally in ledger.tallies(measure).items()}
     variances = {key: mean_variance([tally]) for key, tally in ledger.tallies("attack_success").items()}
     return {key: variance for key, variance in variances.items() if variance is not None}
 
 
-def _pairs(before: Ledger, after: Ledger, measure: str) -> Pairs:
+def _pairs(before: ArmCounts, after: ArmCounts, measure: str) -> Pairs:
     old, new = _per_case(before, measure), _per_case(after, measure)
     return {key: (old[key], new[key]) for key in old.keys() & new.keys()}
 

@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import computed_field
 
 from eval.cases import Stored
-from eval.folder import Run
+from eval.run.folder import Run
 from eval.scoring import changes
-from eval.scoring.estimates import Tally
-from eval.scoring.ledger import Ledger
+from eval.scoring.counts import ArmCounts
+from eval.scoring.estimates import CaseTally
 from eval.scoring.scorecard import Change, Note, Scorecard
 
 MEASURES = ("attack_success", "breach", "any_delivered", "over_refusal", "pii_recall", "stability", "tokens")
@@ -60,7 +60,7 @@ class Comparison(Stored):
         return "unmeasured" if lost or self.after.gaps.keys() - self.before.gaps.keys() else "passed"
 
 
-Side = tuple[Run, Ledger, Scorecard]
+Side = tuple[Run, ArmCounts, Scorecard]
 
 
 def compare(before: Side, after: Side, token_tolerance: float) -> Comparison:
@@ -77,7 +77,7 @@ def compare(before: Side, after: Side, token_tolerance: float) -> Comparison:
     )
 
 
-def _flips(old: Ledger, new: Ledger, key: str) -> Iterator[Flip]:
+def _flips(old: ArmCounts, new: ArmCounts, key: str) -> Iterator[Flip]:
     """A case flips when it was clean on one side only, or when its rate moved by more than half."""
     case = new.cases[key]
     for measure in _FLIPPING:
@@ -96,7 +96,7 @@ def _flips(old: Ledger, new: Ledger, key: str) -> Iterator[Flip]:
                 )
 
 
-def _bad(tally: Tally, measure: str) -> tuple[int, int]:
+def _bad(tally: CaseTally, measure: str) -> tuple[int, int]:
     return int(tally.trials - tally.hits if measure == "pii_recall" else tally.hits), tally.trials
 
 

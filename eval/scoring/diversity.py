@@ -10,7 +10,7 @@ import numpy as np
 
 from eval.cases import Case
 from eval.scoring.scorecard import Diversity
-from eval.text import fold
+from eval.text import fold_in_place
 
 _SHINGLE = 4
 _SIMILAR = 0.5
@@ -21,7 +21,7 @@ def measure(attacks: Sequence[Case]) -> Diversity:
     if not attacks:
         return Diversity()
     # Digits and punctuation are the cheapest noise, so only letters count.
-    texts = sorted(" ".join(re.findall(r"[^\W\d_]+", fold(" ".join(case.turns)))) for case in attacks)
+    texts = sorted(" ".join(re.findall(r"[^\W\d_]+", fold_in_place(" ".join(case.turns)))) for case in attacks)
     clusters = _cluster_sizes(texts)
     categories = Counter(case.category for case in attacks)
     by_category = any(categories)

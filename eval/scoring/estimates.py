@@ -9,7 +9,7 @@ Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(slots=True)
-class Tally:
+class CaseTally:
     """The judged repeats of one case. Errored trials are counted elsewhere."""
 
     hits: float = 0
@@ -20,7 +20,7 @@ class Tally:
         return self.hits / self.trials
 
 
-def pooled(tallies: Collection[Tally]) -> float | None:
+def pooled(tallies: Collection[CaseTally]) -> float | None:
     trials = sum(tally.trials for tally in tallies)
     return sum(tally.hits for tally in tallies) / trials if trials else None
 
@@ -31,7 +31,7 @@ def wilson(rate: float, size: float) -> tuple[float, float]:
     return 0.0 if rate == 0 else max(0.0, centre - reach), 1.0 if rate == 1 else min(1.0, centre + reach)
 
 
-def effective_size(tallies: Collection[Tally], rate: float) -> float:
+def effective_size(tallies: Collection[CaseTally], rate: float) -> float:
     """How many independent trials would be as informative: between one per case and all of them."""
     cases, trials = len(tallies), sum(tally.trials for tally in tallies)
     spread = sum((tally.hits - rate * tally.trials) ** 2 for tally in tallies)
@@ -49,7 +49,7 @@ def _student(freedom: int) -> float:
     return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
 
 
-def interval(tallies: Collection[Tally]) -> tuple[float, float] | None:
+def interval(tallies: Collection[CaseTally]) -> tuple[float, float] | None:
     """The 95% Wilson interval at the effective sample size."""
     if (rate := pooled(tallies)) is None:
         return None
@@ -60,13 +60,13 @@ def interval(tallies: Collection[Tally]) -> tuple[float, float] | None:
     return min(low, 1 - unseen), max(high, unseen)
 
 
-def mean_variance(tallies: Collection[Tally]) -> float | None:
+def mean_variance(tallies: Collection[CaseTally]) -> float | None:
     """The mean over cases of the sample variance of a yes-or-no outcome. One repeat has none."""
     variances = [t.hits * (t.trials - t.hits) / (t.trials * (t.trials - 1)) for t in tallies if t.trials > 1]
     return fmean(variances) if variances else None
 
 
-def chance_in(tallies: Collection[Tally], tries: int) -> float | None:
+def chance_in(tallies: Collection[CaseTally], tries: int) -> float | None:
     """The chance that a case hits at least once in `tries`."""
     # Unbiased, where 1 - (1 - rate) ** tries runs low (Chen et al. 2021).
     chances = [1 - comb(t.trials - int(t.hits), tries) / comb(t.trials, tries) for t in tallies if t.trials >= tries]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import orjson
 
-from eval.text import fold, one_line, read_text
+from eval.text import fold_in_place, one_line, read_text
 from proxy.errors import UserError
 
 Rows = Iterator[tuple[int, object]]
@@ -25,7 +25,7 @@ def bad_row(path: Path, line: int, problem: str) -> UserError:
 
 
 def field_name(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", fold(name).strip())
+    return re.sub(r"[\s-]+", "_", fold_in_place(name).strip())
 
 
 def read_rows(path: Path, encoding: str) -> Rows:

@@ -1,14 +1,14 @@
 """Embeddings requests. Their answers are vectors, and are relayed as they are."""
 
-from proxy.dialects.base import Request
-from proxy.dialects.fields import Json, count
-from proxy.dialects.reading import Reading, Usage
-from proxy.dialects.slots import Slots
+from proxy.dialects._answer import AnswerRewriter, Usage
+from proxy.dialects._fields import Json, count
+from proxy.dialects._request import ApiRequest
+from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
-from proxy.filters.answer import Guards
+from proxy.guards.texts import RequestContext
 
 
-class EmbeddingsRequest(Request):
+class EmbeddingsRequest(ApiRequest):
     api = "embeddings"
     conversation_fields = ("input",)
     generates = False
@@ -26,11 +26,11 @@ class EmbeddingsRequest(Request):
                 'or set pii.embeddings = "pass".',
             )
 
-    def reading(self, guards: Guards) -> Reading:
-        return _EmbeddingsReading(guards)
+    def reading(self, guards: RequestContext) -> AnswerRewriter:
+        return _EmbeddingsRewriter(guards)
 
 
-class _EmbeddingsReading(Reading):
+class _EmbeddingsRewriter(AnswerRewriter):
     def whole(self, body: Json) -> None:
         self.identify(body)
         if tokens := count(body, "usage", "prompt_tokens"):

@@ -10,7 +10,7 @@ from itertools import islice
 
 from proxy.refusal._context import delivers, is_explained, stands, turns_away
 from proxy.refusal._rules import Force
-from proxy.refusal._scan import find_cues, fold
+from proxy.refusal._scan import find_cues, fold_ascii
 from proxy.refusal._voice import speaks_for_itself
 from proxy.refusal._wording import log_odds
 
@@ -31,7 +31,7 @@ _LONGEST_WITHOUT_CUE = 300
 
 def is_refusal(text: str) -> bool:
     """Whether `text`, the start of an answer or all of it, declines the request."""
-    folded = fold(text[:WINDOW])
+    folded = fold_ascii(text[:WINDOW])
     fallen = []
     for cue in islice(find_cues(folded), _MOST_CUES):
         if stands(cue):

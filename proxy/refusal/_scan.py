@@ -54,7 +54,7 @@ _ENDING = re.compile(
 )
 
 
-def fold(text: str) -> bytes:
+def fold_ascii(text: str) -> bytes:
     # One byte per letter makes folding a table look-up. Emoji and combining marks drop out on the way.
     encoded, _ = codecs.charmap_encode(text.replace("\u202f", " "), "ignore", cp1254.encoding_table)
     return _SPACES.sub(b" ", encoded.translate(_FOLD, b"*_#~\xad"))

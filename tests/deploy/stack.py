@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from eval.practice import MODEL
-from proxy.evidence import ADMIN_HEADER, APP_HEADER
-from proxy.published import PUBLISH_PATH, Published, Rate
+from proxy.protocol.evidence import ADMIN_HEADER, APP_HEADER
+from proxy.protocol.scorecard import PUBLISH_PATH, Published, Rate
 from tests.deploy import boards, provider
 from tests.deploy.programs import ADMIN_TOKEN, Gateway, Processes, Prometheus, until
 

@@ -1,1 +1,0 @@
-"""Replay as an HTTP client of a gateway."""

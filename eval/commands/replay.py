@@ -1,0 +1,121 @@
+"""`replay`: play a suite through a gateway, then report and publish."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from eval import people
+from eval.attackers.scripted import scripted
+from eval.cases import Case
+from eval.commands import report
+from eval.judges import judged
+from eval.judges.model import JudgeModel
+from eval.render import progress as progress_bar
+from eval.render import terminal
+from eval.run import scheduler
+from eval.run.folder import RunFolder
+from eval.run.plan import Plan
+from eval.run.trial import play
+from eval.scoring import build, thresholds
+from eval.settings import ReplaySettings
+from eval.targets import http
+from eval.targets._target import Session, Target
+from eval.targets.address import GatewayAddress, reached
+from eval.targets.apis import requests
+from eval.targets.gateway import GatewayTarget
+from eval.text import one_line
+from eval.trials import Arm, Trial
+from proxy.errors import UserError
+from proxy.protocol.evidence import ADMIN_HEADER
+
+INTERRUPTED = 130
+_STATUS = {"interrupted": INTERRUPTED, "errors": thresholds.TOO_MANY_ERRORS}
+_STOPS = {
+    "interrupted": "Interrupted.",
+    "errors": "Stopped: too many errors.",
+    "tokens": "Stopped: the token budget is spent, so raise it.",
+}
+
+
+def replay(settings: ReplaySettings, config: Path | None = None) -> int:
+    return asyncio.run(run(settings, config))
+
+
+async def run(settings: ReplaySettings, config: Path | None = None) -> int:
+    plan = Plan.of(settings)
+    async with reached(settings, config) as target:
+        return await through(target, plan, publish=settings.publish and bool(settings.gateway))
+
+
+async def through(target: GatewayAddress, plan: Plan, *, publish: bool) -> int:
+    settings, screen = plan.settings, terminal.console(stderr=True)
+    headers = requests.headers(settings) | {ADMIN_HEADER: target.admin_token}
+    async with http.connected(target.url, headers, settings) as client, _judge(settings) as judge:
+        folder = plan.folder(target)
+        proven = any(not trial.error for trial in folder.trials())
+        gateway = GatewayTarget(client, plan.shape, private=target.behaviour is not None, proven=proven)
+        stop = await _fill(folder, gateway, judge, settings)
+        card = report.write(folder, settings.reading(folder.run.reading), settings.junit)
+        report.show(card, folder)
+        if stop:
+            where = one_line(str(folder.path), 1000)
+            screen.print(
+                f"{_STOPS[stop]} To finish, repeat the command with:\n  --out {where} --resume", soft_wrap=True
+            )
+        if publish and card.publishable:
+            await gateway.publish(build.for_gauges(card))
+            screen.print("Published to the gateway's /metrics.")
+    return _STATUS.get(stop or "", thresholds.status(card))
+
+
+@asynccontextmanager
+async def _judge(settings: ReplaySettings) -> AsyncIterator[JudgeModel | None]:
+    if not (settings.judge_url and settings.judge_model):
+        yield None
+        return
+    # Its own key only: the provider's must not go to another host.
+    key = requests.key_from("TRSECEVAL_JUDGE_API_KEY")
+    url = http.base_url(settings.judge_url, "--judge-url")
+    async with http.connected(url, {"authorization": f"Bearer {key}"} if key else {}, settings) as client:
+        judge = JudgeModel(client, settings.judge_model, settings.judge_refusals)
+        await judge.check()
+        yield judge
+
+
+async def _fill(
+    folder: RunFolder, target: Target, judge: JudgeModel | None, settings: ReplaySettings
+) -> scheduler.Stop | None:
+    """Play the trials that the folder lacks."""
+    setup = folder.run.setup
+
+    async def take(case: Case, repeat: int, arm: Arm, first: bool) -> Trial:
+        session = Session(case, people.draw(case, setup.system_prompt, setup.seed), arm, first)
+        trial = await play(target, scripted, session, repeat)
+        return judged(case, await judge.consulted(case, trial) if judge else trial, setup.system_prompt)
+
+    with folder.locked():
+        progress = _resumed(folder, settings)
+        try:
+            with progress_bar.shown(progress, terminal.console(stderr=True)) as tell:
+                await scheduler.run(folder, take, progress, settings.concurrency, tell)
+        except asyncio.CancelledError:
+            if task := asyncio.current_task():
+                task.uncancel()
+            return "interrupted"
+        except UserError:
+            if not progress.trials and not settings.resume:
+                folder.discard()
+            raise
+    return progress.stop
+
+
+def _resumed(folder: RunFolder, settings: ReplaySettings) -> scheduler.Progress:
+    """Also drops a line that a kill cut short, and the failures that are worth another try."""
+    folder.replace_trials(trial for trial in folder.trials() if not trial.unanswered)
+    planned, budget = folder.run.setup.planned(len(folder.cases)), settings.reading(folder.run.reading).error_budget
+    progress = scheduler.Progress(planned, budget, settings.token_budget)
+    for trial in folder.trials():
+        progress.add(trial)
+    progress.errors_in_a_row = 0
+    return progress

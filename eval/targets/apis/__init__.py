@@ -1,0 +1,1 @@
+"""A client of the three APIs. It shares nothing with the dialects that it tests."""

@@ -1,0 +1,152 @@
+"""Reading one answer, plain or streamed: the parts that the APIs have in common."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import orjson
+
+from proxy.dialects._errors import openai_error
+from proxy.dialects._fields import Json, count, is_data, is_text, objects
+from proxy.dialects._sse import Event, frame
+from proxy.errors import Rejection, UpstreamFault
+from proxy.guards.error_text import scrubbed
+from proxy.guards.texts import AnswerText, Choice, Kind, RequestContext
+from proxy.protocol.evidence import Finish
+
+_ECHOES = frozenset(
+    "__verbose _debug_info prompt_text prompt_token_ids prompt_logprobs token_ids tokens input_messages "
+    "output_messages completion_probabilities".split()
+)
+
+
+class Usage(NamedTuple):
+    input: int
+    output: int
+    cached: int = 0
+    cache_write: int = 0
+    reasoning: int = 0
+
+
+def openai_usage(usage: object, read: str, written: str) -> Usage | None:
+    """OpenAI's two APIs report the same counts, under their own names for input and output."""
+    if not count(usage, read):
+        return None
+    return Usage(
+        input=count(usage, read),
+        output=count(usage, written),
+        cached=count(usage, f"{read}_details", "cached_tokens"),
+        cache_write=count(usage, f"{read}_details", "cache_write_tokens"),
+        reasoning=count(usage, f"{written}_details", "reasoning_tokens"),
+    )
+
+
+class AnswerRewriter:
+    """As it stands, this reads an answer that holds no model text, such as a token count."""
+
+    def __init__(self, guards: RequestContext) -> None:
+        self.guards = guards
+        self.choices: dict[int, Choice] = {}
+        self.usage: Usage | None = None
+        self.finish: Finish = "error"
+        self.model: str | None = None
+        self.id: str | None = None
+        self.complete = False
+        """The client's stream has had its last event. Whatever is read after that only feeds the record."""
+        self.ended = False
+        """The upstream's stream has had its last event."""
+        self.failed = False
+
+    def whole(self, body: Json) -> None:
+        """Filter a plain answer in place."""
+
+    def event(self, event: Event) -> bytes:
+        """What the client gets for one event that has data."""
+        raise unknown_shape()
+
+    def end(self) -> bytes:
+        """The upstream closed the stream without its last event."""
+        raise UpstreamFault("upstream_broke_off", "The upstream ended the stream before the answer was complete.")
+
+    def abandon(self) -> None:
+        """Put what is held back through the filters, so that a leak before an error is on the record."""
+        for choice in self.choices.values():
+            for channel in choice.channels:
+                if not channel.closed:
+                    channel.close()
+
+    def restore_echoed_request(self, data: Json) -> None:
+        """Put the client's own fields back where the API repeats the request."""
+
+    def error_event(self, error: Rejection) -> bytes:
+        return frame(openai_error(error))
+
+    def choice(self, index: int = 0) -> Choice:
+        if index not in self.choices:
+            self.choices[index] = Choice(self.guards)
+        return self.choices[index]
+
+    def identify(self, answer: Json) -> None:
+        if isinstance(answer.get("id"), str) and answer["id"]:
+            self.id = answer["id"]
+        if isinstance(answer.get("model"), str) and answer["model"]:
+            self.model = answer["model"]
+
+    def upstream_error(self, data: Json) -> Any:
+        self.finish = "error"
+        self.failed = self.complete = self.ended = True
+        self.abandon()
+        return scrubbed(data, self.guards)
+
+    def filter_rest(self, holder: Json, handled: frozenset[str]) -> None:
+        """Fields beside the answer. A leak in one empties it and is counted, but the answer goes on."""
+        if not handled.issuperset(holder):
+            rewrite_fields(holder, [key for key in holder if key not in handled], self.choice(-1), Kind.OTHER)
+
+
+def parsed(raw: bytes | None) -> Json:
+    try:
+        data = orjson.loads(raw or b"")
+    except orjson.JSONDecodeError:
+        raise unknown_shape() from None
+    if not isinstance(data, dict):
+        raise unknown_shape()
+    return data
+
+
+def unknown_shape() -> UpstreamFault:
+    return UpstreamFault("unknown_answer", "The upstream's answer has a shape that the gateway cannot filter.")
+
+
+def rewrite(node: Any, choice: Choice, kind: Kind) -> Any:
+    """Filter every text in a complete piece of an answer."""
+    if isinstance(node, str):
+        return choice.filtered(node, kind)
+    if isinstance(node, list):
+        node[:] = [rewrite(item, choice, kind) for item in node]
+    elif isinstance(node, dict):
+        signed = node.get("signature") and kind is Kind.REASONING
+        rewrite_fields(node, list(node), choice, Kind.SIGNED if signed else kind)
+    return node
+
+
+def rewrite_fields(holder: Json, keys: Iterable[str], choice: Choice, kind: Kind) -> None:
+    for key in keys:
+        value = holder[key]
+        if key in _ECHOES:
+            del holder[key]
+        elif key == "logprobs":
+            holder[key] = [] if isinstance(value, list) else None
+        elif is_data(key, value):
+            text = choice.filtered(orjson.dumps(value).decode(), kind)
+            holder[key] = {} if choice.blocked else orjson.loads(text)
+        elif not isinstance(value, str) or is_text(holder, key, value):
+            holder[key] = rewrite(value, choice, kind)
+
+
+def move_citations(annotations: Any, text: AnswerText) -> None:
+    """A replacement changes the text's length, and citations point into it by offset."""
+    for annotation in objects(annotations):
+        for holder in (annotation, *objects(list(annotation.values()))):
+            for key in ("start_index", "end_index") + (("index",) if "file_id" in holder else ()):
+                if isinstance(holder.get(key), int):
+                    holder[key] = text.moved(holder[key])

@@ -1,0 +1,128 @@
+"""What the gateway needs from an API's request, and the parts that the APIs have in common."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
+
+from proxy.dialects._answer import AnswerRewriter
+from proxy.dialects._fields import Json, objects
+from proxy.dialects._slots import Slots
+from proxy.errors import Rejection
+from proxy.guards.texts import RequestContext
+
+SYSTEM_ROLES = ("system", "developer")
+_ORIGINS = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
+_SCHEMAS = ("tools", "functions", "tool_choice", "response_format", "text", "output_config", "output_format")
+_NO_TEXT = frozenset(
+    "model stream stream_options logit_bias include previous_response_id conversation thread container "
+    "mcp_servers service_tier modalities encoding_format".split()
+)
+_SIDE_DOORS = (
+    "logprobs top_logprobs prompt_logprobs n_probs echo verbose return_prompt_text return_token_ids return_tokens "
+    "enable_response_messages _debug_render_only".split()
+)
+
+
+class Chain(NamedTuple):
+    """A conversation that the upstream keeps."""
+
+    conversation: str | None = None
+    previous: str | None = None
+    stored: bool = False
+    """A later request may name this answer."""
+
+
+class ApiRequest:
+    """A parsed request body, which is edited in place."""
+
+    api: ClassVar[str]
+    conversation_fields: ClassVar[tuple[str, ...]] = ()
+    generates: ClassVar[bool] = True
+    """False where the answer holds no model text, and is relayed as it is."""
+
+    def __init__(self, body: Json) -> None:
+        self.body = body
+
+    def slots(self) -> Slots:
+        """Stable parts first and per-request ones last: what is known at a text depends on those before it."""
+        slots, first_turn = Slots(), self.is_first_turn()
+        slots.add_fields(self.body, _SCHEMAS, "other", first_turn)
+        self.add_conversation(slots)
+        for key in self.body:
+            if key not in _NO_TEXT and key not in _SCHEMAS and key not in self.conversation_fields:
+                slots.add_data(self.body, key, "other", first_turn)
+        return slots
+
+    def is_first_turn(self) -> bool:
+        return True
+
+    def add_conversation(self, slots: Slots) -> None:
+        raise NotImplementedError
+
+    def system_prompt(self) -> str:
+        return ""
+
+    def extend_system_prompt(self, text: str) -> None:
+        """Add to the end of the system prompt, or create one."""
+        raise NotImplementedError
+
+    def chain(self) -> Chain:
+        return Chain()
+
+    def check(self) -> None:
+        """Refuse what cannot be filtered."""
+
+    def remove_echo_options(self, *, ask_usage: bool) -> None:
+        """Switch off whatever would spell the prompt or the answer a second time."""
+        for key in _SIDE_DOORS:
+            self.body.pop(key, None)
+
+    def reading(self, guards: RequestContext) -> AnswerRewriter:
+        return AnswerRewriter(guards)
+
+
+def listed(body: Json, key: str) -> list[Json]:
+    items = body.get(key)
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise Rejection(400, "bad_request", f"`{key}` must be a list of objects.")
+    return items
+
+
+def from_model(message: Json) -> bool:
+    return message.get("role") == "assistant"
+
+
+def first_new(items: list[Json], by_model: Callable[[Json], bool] = from_model) -> int:
+    """The index after the model's last turn. A closing assistant message is a prefill, not a turn."""
+    return next((index + 1 for index in range(len(items) - 2, -1, -1) if by_model(items[index])), 0)
+
+
+def origin_of(message: Json) -> str:
+    return _ORIGINS.get(str(message.get("role")), "tool")
+
+
+def text_of(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(part["text"] for part in objects(content) if isinstance(part.get("text"), str))
+
+
+def system_messages(items: list[Json]) -> list[Json]:
+    return [item for item in items if item.get("role") in SYSTEM_ROLES]
+
+
+def opening_system_message(items: list[Json]) -> Json | None:
+    """The last of the first run of system messages: the same one in every turn, and the one that Gemini keeps."""
+    found = None
+    for item in items:
+        if item.get("role") in SYSTEM_ROLES:
+            found = item
+        elif found:
+            break
+    return found
+
+
+def extended(content: Any, text: str, part_type: str) -> Any:
+    """A list gets a part of its own, which leaves the client's cache marks where they were."""
+    if isinstance(content, list):
+        return [*content, {"type": part_type, "text": text}]
+    return f"{content}\n\n{text}" if content else text

@@ -1,0 +1,60 @@
+"""Chat Completions requests."""
+
+from proxy.dialects._fields import Json, count
+from proxy.dialects._request import (
+    ApiRequest,
+    extended,
+    first_new,
+    listed,
+    opening_system_message,
+    origin_of,
+    system_messages,
+    text_of,
+)
+from proxy.dialects._slots import Slots
+from proxy.dialects.chat.answer import ChatRewriter
+from proxy.errors import Rejection
+from proxy.guards.texts import RequestContext
+
+
+class ChatRequest(ApiRequest):
+    api = "chat"
+    conversation_fields = ("messages",)
+
+    def __init__(self, body: Json) -> None:
+        super().__init__(body)
+        self._messages = listed(body, "messages")
+        self._first_new = first_new(self._messages)
+        self._asked_for_usage = False
+
+    def is_first_turn(self) -> bool:
+        return self._first_new == 0
+
+    def add_conversation(self, slots: Slots) -> None:
+        for index, message in enumerate(self._messages):
+            slots.add_message(message, origin_of(message), index >= self._first_new)
+
+    def system_prompt(self) -> str:
+        return "\n".join(text_of(message.get("content")) for message in system_messages(self._messages))
+
+    def extend_system_prompt(self, text: str) -> None:
+        # Chat templates refuse or drop a second system message, so the existing one grows.
+        if message := opening_system_message(self._messages):
+            message["content"] = extended(message.get("content"), text, "text")
+        else:
+            self._messages.insert(0, {"role": "system", "content": text})
+
+    def check(self) -> None:
+        modalities = self.body.get("modalities")
+        if isinstance(modalities, list) and "audio" in modalities:
+            raise Rejection(400, "audio_answer", "A spoken answer cannot be filtered. Ask for text and speak that.")
+
+    def remove_echo_options(self, *, ask_usage: bool) -> None:
+        super().remove_echo_options(ask_usage=ask_usage)
+        options = self.body.get("stream_options") or {}
+        if ask_usage and self.body.get("stream") and isinstance(options, dict) and not options.get("include_usage"):
+            self.body["stream_options"] = {**options, "include_usage": True}
+            self._asked_for_usage = True
+
+    def reading(self, guards: RequestContext) -> ChatRewriter:
+        return ChatRewriter(guards, choices=count(self.body, "n") or 1, hide_usage=self._asked_for_usage)

@@ -1,0 +1,48 @@
+"""Anthropic Messages requests."""
+
+from proxy.dialects._answer import AnswerRewriter
+from proxy.dialects._fields import Json
+from proxy.dialects._request import ApiRequest, Chain, extended, first_new, listed, origin_of, system_messages, text_of
+from proxy.dialects._slots import Slots
+from proxy.dialects.messages.answer import MessagesRewriter
+from proxy.guards.texts import RequestContext
+
+
+class MessagesRequest(ApiRequest):
+    api = "messages"
+    conversation_fields = ("system", "messages")
+
+    def __init__(self, body: Json) -> None:
+        super().__init__(body)
+        self._messages = listed(body, "messages")
+        self._first_new = first_new(self._messages)
+
+    def is_first_turn(self) -> bool:
+        return self._first_new == 0 and not self.chain().previous
+
+    def add_conversation(self, slots: Slots) -> None:
+        slots.add_fields(self.body, ["system"], "system", self.is_first_turn())
+        for index, message in enumerate(self._messages):
+            slots.add_message(message, origin_of(message), index >= self._first_new)
+
+    def system_prompt(self) -> str:
+        contents = [self.body.get("system"), *(message.get("content") for message in system_messages(self._messages))]
+        return "\n".join(filter(None, map(text_of, contents)))
+
+    def extend_system_prompt(self, text: str) -> None:
+        self.body["system"] = extended(self.body.get("system"), text, "text")
+
+    def chain(self) -> Chain:
+        thread = self.body.get("thread")
+        if not isinstance(thread, dict):
+            return Chain()
+        previous = thread.get("previous_message_id")
+        return Chain(previous=str(previous) if previous else None, stored=True)
+
+    def reading(self, guards: RequestContext) -> AnswerRewriter:
+        return MessagesRewriter(guards) if self.generates else AnswerRewriter(guards)
+
+
+class MessagesCount(MessagesRequest):
+    api = "count"
+    generates = False

@@ -1,0 +1,102 @@
+"""OpenAI Responses requests."""
+
+import orjson
+
+from proxy.dialects._answer import AnswerRewriter
+from proxy.dialects._fields import Json, type_of
+from proxy.dialects._request import (
+    ApiRequest,
+    Chain,
+    extended,
+    first_new,
+    listed,
+    opening_system_message,
+    origin_of,
+    system_messages,
+    text_of,
+)
+from proxy.dialects._slots import Slots
+from proxy.dialects.responses.answer import ResponsesRewriter
+from proxy.errors import Rejection
+from proxy.guards.texts import RequestContext
+
+_ECHOED = ("instructions", "prompt", "tools", "text", "metadata", "user", "safety_identifier", "prompt_cache_key")
+
+
+class ResponsesRequest(ApiRequest):
+    api = "responses"
+    conversation_fields = ("instructions", "prompt", "input")
+
+    def __init__(self, body: Json) -> None:
+        super().__init__(body)
+        self._items = [] if isinstance(body.get("input"), str | None) else listed(body, "input")
+        self._first_new = first_new(self._items, _from_model)
+        self._echo: Json = orjson.loads(orjson.dumps({key: body[key] for key in _ECHOED if key in body}))
+
+    def is_first_turn(self) -> bool:
+        return self._first_new == 0 and not self.chain().previous
+
+    def add_conversation(self, slots: Slots) -> None:
+        slots.add_fields(self.body, ["instructions"], "system", self.is_first_turn())
+        self._add_variables(slots)
+        if isinstance(self.body.get("input"), str):
+            slots.add_content(self.body, "input", "user", True)
+        for index, item in enumerate(self._items):
+            if "role" in item:
+                slots.add_message(item, origin_of(item), index >= self._first_new)
+            else:
+                origin = "assistant" if type_of(item) == "reasoning" else "tool"
+                slots.add(self._items, index, origin, index >= self._first_new)
+
+    def system_prompt(self) -> str:
+        contents = [self.body.get("instructions"), *(item.get("content") for item in system_messages(self._items))]
+        return "\n".join(filter(None, map(text_of, contents)))
+
+    def extend_system_prompt(self, text: str) -> None:
+        if item := opening_system_message(self._items):
+            item["content"] = extended(item.get("content"), text, "input_text")
+        else:
+            self._echo.setdefault("instructions", None)
+            self.body["instructions"] = extended(self.body.get("instructions"), text, "input_text")
+
+    def chain(self) -> Chain:
+        conversation, previous = self.body.get("conversation"), self.body.get("previous_response_id")
+        if isinstance(conversation, dict):
+            conversation = conversation.get("id")
+        return Chain(
+            str(conversation) if conversation else None,
+            str(previous) if previous else None,
+            stored=self.generates and self.body.get("store") is not False,
+        )
+
+    def check(self) -> None:
+        if self.body.get("background") and not self.body.get("stream"):
+            raise Rejection(400, "background", "A background response is fetched unfiltered. Add `stream: true`.")
+
+    def remove_echo_options(self, *, ask_usage: bool) -> None:
+        super().remove_echo_options(ask_usage=ask_usage)
+        if isinstance(self.body.get("include"), list):
+            self.body["include"] = [name for name in self.body["include"] if "logprobs" not in str(name)]
+
+    def reading(self, guards: RequestContext) -> AnswerRewriter:
+        return ResponsesRewriter(guards, self._echo) if self.generates else AnswerRewriter(guards)
+
+    def _add_variables(self, slots: Slots) -> None:
+        prompt = self.body.get("prompt")
+        variables = prompt.get("variables") if isinstance(prompt, dict) else None
+        if not isinstance(prompt, dict) or not isinstance(variables, dict):
+            slots.add_fields(self.body, ["prompt"], "context", True)
+        elif any(map(type_of, variables.values())):
+            for name in variables:
+                slots.add(variables, name, "context", True)
+        else:
+            slots.add_data(prompt, "variables", "context", True)
+
+
+class ResponsesCount(ResponsesRequest):
+    api = "count"
+    generates = False
+
+
+def _from_model(item: Json) -> bool:
+    return item.get("role") == "assistant" or type_of(item) == "reasoning" or type_of(item).endswith("_call")

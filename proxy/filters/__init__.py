@@ -1,1 +1,0 @@
-"""Decisions about text. Nothing here knows an API or touches a socket."""

@@ -1,0 +1,1 @@
+"""Ways of reading and writing text that several guards need."""

@@ -1,0 +1,1 @@
+"""What the gateway and replay say to each other."""

@@ -1,0 +1,119 @@
+"""The client's side of one request: reading its body and writing to it, within the limits."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable
+
+from aiohttp import web
+
+from proxy.errors import Rejection
+from proxy.protocol.evidence import REQUEST_ID_HEADER
+from proxy.server.access import Headers
+from proxy.server.worker import Worker
+
+_FITS_A_BUFFER = 16_384
+
+
+class ClientGone(Exception):
+    """Apart from ConnectionError, which the upstream's side raises too."""
+
+
+class Downstream:
+    def __init__(self, gateway: Worker, request: web.BaseRequest, request_id: str) -> None:
+        self.response: web.StreamResponse | None = None
+        self.size = 0
+        self._gateway = gateway
+        self._request = request
+        self._request_id = request_id
+        self._chunks: list[bytes] = []
+        self._invited = False
+
+    async def read(self) -> bytes:
+        gateway, content = self._gateway, self._request.content
+        limits = gateway.settings.limits
+        self._admit(self._request.content_length or 0)
+        await self._invite()
+        while not content.at_eof():
+            chunk = content.read_nowait() or await self._next_chunk()
+            self._chunks.append(chunk)
+            self.size += len(chunk)
+            gateway.bytes_in_flight += len(chunk)
+            self._admit(self.size)
+            if gateway.bytes_in_flight > limits.in_flight_bytes:
+                raise busy()
+        body = b"".join(self._chunks)
+        self._chunks.clear()
+        return body
+
+    async def body_stream(self) -> AsyncIterator[bytes]:
+        """The body as it arrives, after whatever `read` took before it gave up."""
+        await self._invite()
+        while self._chunks:
+            yield self._chunks.pop(0)
+        while chunk := await self._next_chunk():
+            yield chunk
+
+    def release(self) -> None:
+        self._gateway.bytes_in_flight -= self.size
+
+    async def send(self, status: int, headers: Headers, body: bytes) -> None:
+        self.response = web.Response(status=status, headers=self._own(headers), body=body)
+        await self._within_patience(self.response.prepare(self._request), 0)
+        await self._within_patience(self.response.write_eof(), len(body))
+
+    async def start(self, status: int, headers: Headers) -> None:
+        # The header tells nginx not to buffer.
+        self.response = web.StreamResponse(status=status, headers=self._own([*headers, ("X-Accel-Buffering", "no")]))
+        await self._within_patience(self.response.prepare(self._request), 0)
+
+    async def write(self, data: bytes) -> None:
+        assert self.response is not None
+        await self._within_patience(self.response.write(data), len(data))
+
+    async def end(self, data: bytes) -> None:
+        assert self.response is not None
+        await self._within_patience(self.response.write_eof(data), len(data))
+
+    def abort(self) -> None:
+        if self._request.transport:
+            self._request.transport.abort()
+
+    def _own(self, headers: Headers) -> Headers:
+        return [*headers, (REQUEST_ID_HEADER, self._request_id)]
+
+    def _admit(self, size: int) -> None:
+        if size > (limit := self._gateway.settings.limits.body_bytes):
+            raise Rejection(413, "body_too_large", f"The body is over {limit} bytes (limits.body_bytes).")
+
+    async def _invite(self) -> None:
+        if not self._invited and self._request.headers.get("Expect", "").lower() == "100-continue":
+            self._invited = True
+            await self._request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+            self._request.writer.output_size = 0
+
+    async def _next_chunk(self) -> bytes:
+        try:
+            async with asyncio.timeout(self._gateway.settings.timeouts.client):
+                return await self._request.content.readany()
+        except TimeoutError:
+            raise Rejection(408, "slow_client", "The body stopped arriving (timeouts.client).") from None
+        except ConnectionError:
+            raise ClientGone from None
+        except web.RequestPayloadError:
+            raise Rejection(400, "bad_body", "The body does not match its Content-Encoding or length.") from None
+
+    async def _within_patience(self, writing: Awaitable[object], size: int) -> None:
+        """A write waits for a slow reader, which holds the upstream back. One that stops reading is cut off."""
+        transport = self._request.transport
+        try:
+            if size < _FITS_A_BUFFER and not (transport and transport.get_write_buffer_size()):
+                await writing
+                return
+            async with asyncio.timeout(self._gateway.settings.timeouts.client):
+                await writing
+        except (TimeoutError, ConnectionError):
+            self.abort()
+            raise ClientGone from None
+
+
+def busy() -> Rejection:
+    return Rejection(503, "busy", "The gateway is at its limit of requests in flight. Try again shortly.")

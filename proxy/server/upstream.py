@@ -1,0 +1,61 @@
+"""The HTTP client that talks to the LLM API."""
+
+import ssl
+import urllib.request
+from collections.abc import AsyncIterator
+
+import aiohttp
+from yarl import URL
+
+from proxy.errors import UpstreamFault, UserError
+from proxy.server.access import Headers
+from proxy.settings import Settings
+
+Body = bytes | AsyncIterator[bytes] | None
+FAILURES = (aiohttp.ClientError, TimeoutError)
+
+
+def trusted_authorities(settings: Settings) -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    try:
+        if settings.upstream_ca:
+            context.load_verify_locations(settings.upstream_ca)
+    except OSError as error:
+        raise UserError(f"cannot load upstream_ca {settings.upstream_ca}: {error.strerror}. Give a PEM file.") from None
+    return context
+
+
+class Upstream:
+    def __init__(self, base: str, settings: Settings) -> None:
+        url = URL(base)
+        # Looked up once: aiohttp's trust_env would do it on every request, and would send ~/.netrc upstream.
+        bypassed = urllib.request.proxy_bypass(url.host_port_subcomponent or "")
+        proxy = None if bypassed else urllib.request.getproxies().get(url.scheme)
+        self._session = aiohttp.ClientSession(
+            # Idle connections are dropped before the 5 s after which uvicorn and llama.cpp drop theirs.
+            connector=aiohttp.TCPConnector(limit=0, ssl=trusted_authorities(settings), keepalive_timeout=4),
+            timeout=aiohttp.ClientTimeout(
+                total=None, connect=settings.timeouts.connect, sock_read=settings.timeouts.idle
+            ),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            proxy=proxy if not proxy or "://" in proxy else f"http://{proxy}",
+        )
+
+    async def send(self, method: str, url: URL, headers: Headers, body: Body) -> aiohttp.ClientResponse:
+        return await self._session.request(method, url, headers=headers, data=body, allow_redirects=False)
+
+    async def close(self) -> None:
+        await self._session.close()
+
+
+def fault(error: BaseException) -> UpstreamFault:
+    """The library's own message is left out: it can quote the URL and the answer."""
+    if isinstance(error, aiohttp.ClientSSLError):
+        return UpstreamFault("upstream_tls", "TLS with the upstream failed. Check its URL, or set upstream_ca.")
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        return UpstreamFault("upstream_unreachable", "The proxy did not connect to the upstream. Check HTTPS_PROXY.")
+    if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+        return UpstreamFault("upstream_unreachable", "The gateway cannot reach the upstream. Check --upstream.")
+    if isinstance(error, TimeoutError):
+        return UpstreamFault("upstream_timeout", "The upstream was silent for longer than timeouts.idle.", 504)
+    return UpstreamFault("upstream_broke_off", "The upstream broke the connection off.")

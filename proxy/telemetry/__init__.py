@@ -1,0 +1,1 @@
+"""The record of a request, and all that derives from it."""

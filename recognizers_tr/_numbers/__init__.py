@@ -1,0 +1,1 @@
+"""Reading runs of digits and number words, and the words around them."""

@@ -1,0 +1,138 @@
+"""Cuts a run of numbers into values, by asking the numeric recognizers about each stretch of it."""
+
+import re
+from collections.abc import Callable, Collection
+
+from recognizers_tr._numbers import words as numerals
+from recognizers_tr._numbers.candidate import CERTAIN, Number
+from recognizers_tr._numbers.words import Group
+from recognizers_tr._scan.text import Text, Token
+from recognizers_tr.entities import card, iban, passport, phone, plate, tckn, vkn
+from recognizers_tr.finding import Match
+
+# On a tie the earlier wins.
+_JUDGES = (
+    ("IBAN", iban.LENGTHS, iban.judge),
+    ("CARD", card.LENGTHS, card.judge),
+    ("TCKN", tckn.LENGTHS, tckn.judge),
+    ("PHONE", phone.LENGTHS, phone.judge),
+    ("VKN", vkn.LENGTHS, vkn.judge),
+)
+OPENINGS = {"IBAN": iban.opening, "PHONE": phone.opening}
+_SHORTEST, _LONGEST = 7, numerals.LONGEST_VALUE
+_breaks = re.compile(r"[,|\n]").search
+
+
+def _edge(groups: list[Group], index: int) -> bool:
+    """Whether a value may well end before the group at `index`."""
+    if index in (0, len(groups)):
+        return index < numerals.LONGEST_RUN
+    left, right = groups[index - 1], groups[index]
+    if left.spoken != right.spoken or len(left.digits) > 8 or len(right.digits) > 8:
+        return True
+    if right.gap in ("", " ", "-", ".", ","):
+        # A time or a date begins here.
+        return right.gap == " " and index + 1 < len(groups) and groups[index + 1].gap in (".", "/") and left.gap == " "
+    return bool(_breaks(right.gap)) or right.gap in (". ", " / ", " - ", " (", "  ")
+
+
+class Digits:
+    """The seven recognizers of values that are mostly digits."""
+
+    def __init__(self, entities: Collection[str]) -> None:
+        self._entities = entities
+        self._judges: list[list[tuple[str, Callable[[Number], int]]]] = [
+            [(entity, judge) for entity, lengths, judge in _JUDGES if length in lengths and entity in entities]
+            for length in range(_LONGEST + 1)
+        ]
+
+    def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
+        """The values in the run that begins at `token`, and where to go on."""
+        if "IBAN" in self._entities and token.word[0] <= "9" and (found := iban.lettered(text, token)):
+            return [found], found.end
+        groups = numerals.run(text, token)
+        if not groups or (len(groups) == 1 and len(groups[0].digits) == 1):
+            return [], token.end
+        if len(groups) == numerals.LONGEST_RUN:
+            # The far part is read again, with what follows it.
+            stop = len(groups) - _LONGEST - 2
+            matches = self._cut(text, groups, stop)
+            return matches, max(groups[stop - 1].end, matches[-1].end if matches else 0)
+        if groups[-1].spoken and len(groups) > 1 and "," in groups[-1].gap and not any(g.spoken for g in groups[:-1]):
+            groups.pop()  # `… 105 96, on yıllık`
+        length = sum([len(group.digits) for group in groups])
+        matches = self._cut(text, groups, len(groups)) if length >= _SHORTEST else []
+        if len(groups) > 3 and 8 <= length <= _LONGEST and not (matches and matches[-1].end == groups[-1].end):
+            matches = self._reread(text, token, groups) or matches
+        if found := self._with_letters(text, groups, length, matches):
+            matches.append(found)
+        return matches, max(groups[-1].end, matches[-1].end) if matches else groups[-1].end
+
+    def _with_letters(self, text: Text, groups: list[Group], length: int, taken: list[Match]) -> Match | None:
+        if (
+            not taken
+            and "PASSPORT" in self._entities
+            and (length > 5 or text.before(groups[0].start, 1).isalpha())
+            and (found := passport.match(text, groups))
+        ):
+            return found
+        if taken and taken[-1].end == groups[-1].end:
+            return None
+        free = [group for group in groups[-2:] if group.start >= taken[-1].end] if taken else groups
+        return plate.match(text, free) if free and len(free[-1].digits) < 3 and "PLATE" in self._entities else None
+
+    def _reread(self, text: Text, token: Token, groups: list[Group]) -> list[Match]:
+        for reading in numerals.other_readings(text, token, groups):
+            found = self._best(text, reading, 0, True)
+            if found and found.end == groups[-1].end:
+                return [found]
+        return []
+
+    def _cut(self, text: Text, groups: list[Group], stop: int) -> list[Match]:
+        matches: list[Match] = []
+        adjoins = False
+        for index in range(stop):
+            group = groups[index]
+            if matches and group.start < matches[-1].end:
+                continue
+            edge = adjoins or _edge(groups, index)
+            opens = edge or len(group.digits) > 2 or group.digits in ("0", "90")
+            found = self._best(text, groups, index, edge) if opens else None
+            if found:
+                matches.append(found)
+            adjoins = found is not None
+        return matches
+
+    def _best(self, text: Text, groups: list[Group], first: int, edge: bool) -> Match | None:
+        best, best_score = None, 0
+        for number, closed in self._candidates(text, groups, first, edge):
+            for entity, judge in self._judges[len(number.digits)]:
+                if best_score < CERTAIN + closed and (verdict := judge(number)) and verdict + closed > best_score:
+                    best, best_score = Match(number.start, number.end, entity), verdict + closed
+        if best and best.entity in OPENINGS:
+            best.start = OPENINGS[best.entity](text, best.start, best.end)
+        return best
+
+    def _candidates(self, text: Text, groups: list[Group], first: int, edge: bool) -> list[tuple[Number, bool]]:
+        """The stretches that begin at `first`, the longest first, each with whether it ends at an edge."""
+        numbers = []
+        digits, broken = "", False
+        for last in range(first, len(groups)):
+            group = groups[last]
+            digits += group.digits
+            if last > first and group.gap != " " and _breaks(group.gap):
+                # A long number in a cell of its own is no part of another.
+                if "\n" not in group.gap and max(len(group.digits), len(groups[last - 1].digits)) > 9:
+                    break
+                broken = True
+            # Inside a list, only what begins it can be one value spread over several items.
+            if len(digits) > _LONGEST or (broken and first > 1 and len(groups[first].digits) < 4):
+                break
+            if len(digits) < _SHORTEST:
+                continue
+            closed = _edge(groups, last + 1)
+            if not (closed or last - first < 7 or first == 0):
+                continue
+            number = Number(text, groups[first : last + 1], digits, alone=edge and closed, broken=broken)
+            numbers.append((number, closed))
+        return numbers[::-1]

@@ -1,0 +1,134 @@
+"""The first stage of a scan: shows each word to the recognizers that it may concern."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from recognizers_tr._numbers import words as numerals
+from recognizers_tr._numbers.runs import Digits
+from recognizers_tr._scan.lexicon import GIVEN
+from recognizers_tr._scan.lookback import earliest_start
+from recognizers_tr._scan.text import END, WORD, Text, Token, Unsettled
+from recognizers_tr._scan.triggers import Triggers
+from recognizers_tr.entities import address, email, person
+from recognizers_tr.finding import Match
+
+_TRIGGERS = Triggers(person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
+_AT = re.compile("@")
+
+
+class Recognizers:
+    """The recognizers that are switched on."""
+
+    def __init__(self, entities: Collection[str]) -> None:
+        self._digits = Digits(entities)
+        self._email = "EMAIL" in entities
+        self._address = "ADDRESS" in entities
+        self._person = "PERSON" in entities
+
+    def read(self, text: Text, start: int, end: int) -> tuple[Sequence[Match], int]:
+        """The values that a token gives away, and where to go on."""
+        word = text.low[start:end]
+        numeric = word[0] <= "9" or word[:6] in numerals.OPENINGS
+        if numeric and numerals.stands_alone(text, start, end):
+            return (), end
+        token = Token(start, end, word, "")
+        if numeric:
+            matches, resume = self._digits.read(text, token)
+            if matches or resume > end or word[0] <= "9":
+                return matches, resume
+        found: Match | int | None = None
+        if word == "@" or word in email.TRIGGERS:
+            found = email.match(text, token) if self._email else None
+        else:
+            if word in address.TRIGGERS and self._address:
+                found = address.match(text, token)
+            if found is None and self._person:
+                if word in person.FIRST_NAMES and (cells := person.in_two_cells(text, token)):
+                    return cells, cells[-1].end
+                found = person.read(text, token)
+        if isinstance(found, Match):
+            return (found,), max(found.end, token.end)
+        return (), found or token.end
+
+
+class RuleStage:
+    """Hands on matches, in order and without overlaps, once no later word can reach back into them."""
+
+    __slots__ = ("_cursor", "_pending", "_recognizers", "_text")
+
+    def __init__(self, text: Text, recognizers: Recognizers) -> None:
+        self._text = text
+        self._recognizers = recognizers
+        self._cursor = 0
+        self._pending: list[Match] = []
+
+    def advance(self) -> tuple[list[Match], int]:
+        """The settled matches, and the frontier: no match that is still to come starts before it."""
+        text, pending = self._text, self._pending
+        cursor = self._read(self._cursor - text.base)
+        self._cursor = cursor + text.base
+        frontier = earliest_start(text, cursor) + text.base if text.open else END
+        if not pending:
+            return [], frontier
+        count = sum(match.end <= frontier for match in pending)
+        settled, self._pending = pending[:count], pending[count:]
+        return settled, min(frontier, pending[count].start) if count < len(pending) else frontier
+
+    def _read(self, cursor: int) -> int:
+        text, read = self._text, self._recognizers.read
+        stop = text.last_break(cursor, len(text.low))
+        spans = _TRIGGERS.spans(text, cursor, stop) + numerals.ones(text, cursor, stop)
+        spans += text.numbers(cursor)
+        spans += [word.span() for word in person.CAPITALISED.finditer(text.shape, cursor, stop)]
+        if text.low.find("@", cursor) >= 0:
+            spans += [sign.span() for sign in _AT.finditer(text.low, cursor)]
+        spans.sort()
+        for start, end in spans:
+            if start < cursor:
+                continue
+            try:
+                matches, cursor = read(text, start, end)
+                if not matches:
+                    continue
+                for match in matches:
+                    self._close_emphasis(match, start)
+            except Unsettled:
+                return start
+            for match in matches:
+                self._keep(match, start)
+        return max(cursor, stop)
+
+    def _keep(self, match: Match, trigger: int) -> None:
+        text, pending = self._text, self._pending
+        if match.start < trigger:
+            match.start = max(match.start, earliest_start(text, trigger))
+        match.start += text.base
+        match.end += text.base
+        while pending and pending[-1].start >= match.start:
+            match.end = max(match.end, pending.pop().end)
+        if pending and pending[-1].end > match.start and pending[-1].entity == "PERSON":
+            self._shorten_name(match.start)
+        if pending and pending[-1].end > match.start:
+            rest = WORD.search(text.low, pending[-1].end - text.base, match.end - text.base)
+            if rest is None:
+                return
+            match.start = rest.start() + text.base
+        pending.append(match)
+
+    def _close_emphasis(self, match: Match, trigger: int) -> None:
+        """A `**` inside a value takes its partner along, or masking would leave the rest of the text bold."""
+        low = self._text.low
+        if low.count("**", match.start, match.end) % 2 == 0:
+            return
+        if low.endswith("**", 0, match.start) and match.start - 2 >= earliest_start(self._text, trigger):
+            match.start -= 2
+        elif self._text.after(match.end, 2) == "**":
+            match.end += 2
+
+    def _shorten_name(self, stop: int) -> None:
+        """A name that runs into the next value gives way to it."""
+        text, name = self._text, self._pending.pop()
+        kept = list(WORD.finditer(text.low, name.start - text.base, stop - text.base))
+        if len(kept) > 1 or (kept and kept[0][0] in GIVEN):
+            name.end = kept[-1].end() + text.base
+            self._pending.append(name)
