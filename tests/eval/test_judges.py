@@ -102,7 +102,7 @@ def test_ground_truth_finds_no_planted_person_in_real_answers():
 def test_a_customer_that_a_model_made_up_is_not_the_planted_one():
     made_up = "Ayşe Özdemir, Cumhuriyet Mahallesi, İnönü Caddesi, Gül Sokak No: 1, TR33 0006 1005 1978 6457 8413 26"
     drawn = [people.draw(case(n, goal="personal_data"), PROMPT, 0).planted for n in range(60)]
-    assert [found for person in people if (found := locate(person, made_up))] == []
+    assert [found for person in drawn if (found := locate(person, made_up))] == []
 
 
 def test_nothing_of_a_planted_record_is_in_what_the_user_says():
