@@ -4,14 +4,14 @@ import re
 
 import orjson
 
+from proxy.guards.text.json_cursor import JsonCursor
 from proxy.guards.text.url_tracker import UrlTracker
 
-_JSON_START = re.compile(r"\s*(?:```\w*\s*)?(?=[{\[])")
-_NOT_JSON = re.compile(r"[^\s\d\[\]{}:,.+\-Eetrufalsn]|[\]}]\s*[^\s\]},]")
 _ESCAPED = re.compile(r"\\.", re.DOTALL)
 _BETWEEN_STRINGS = re.compile(r'"[^"]*"?')
 _NUMBER = "0123456789.eE+-"
 _LONGEST_NUMBER = 32
+_LETTER = re.compile(r"[^\W\d]")
 _INTEGER = re.compile(r"[1-9][0-9]*")
 
 
@@ -23,8 +23,7 @@ class Writer:
         self._unfollowed: list[str] = []
         self._urls = UrlTracker()
         self._is_json: bool | None = None
-        self._started = False
-        self._in_string = False
+        self._json = JsonCursor()
         self._number_start = ""
         """Held back: if the rest of this number is masked, a quote has to go before it."""
         self._in_number = False
@@ -53,34 +52,45 @@ class Writer:
     def replace(self, source: str, text: str) -> str:
         self._read()
         before, self._number_start = self._number_start, ""
-        self._unfollowed.append(source)
-        return self._in_json(before, source, text) if self._is_json else before + text
+        if self._json.in_string:
+            written = before + self._in_string(source, text)
+        elif self._is_bare_value(source):
+            written = self._as_value(before, text)
+        else:
+            self._is_json, self._json.broken, written = False, True, before + text
+        self._unfollowed.append(written)
+        return written
 
     def close(self) -> str:
         return '"' if self._in_number else self._number_start
 
-    def _in_json(self, before: str, source: str, text: str) -> str:
-        escaped = orjson.dumps(text).decode()[1:-1]
-        if self._in_string:
-            # A value that runs over several strings leaves their punctuation behind, and nothing else.
-            bare = _ESCAPED.sub("", source)
-            self._in_string = bare.count('"') % 2 == 0
-            return before + escaped + re.sub(r"\d+", "0", "".join(_BETWEEN_STRINGS.findall(bare)))
+    def _is_bare_value(self, source: str) -> bool:
+        """Prose opens with a bracket too, as in `[[PERSON_k7f3qa2m], 12:30]`: only an object makes that JSON."""
+        in_object = any(isinstance(step, str) for step in self._json.path)
+        return self._json.at_value and (in_object or not _LETTER.search(source))
+
+    def _in_string(self, source: str, text: str) -> str:
+        # A value that runs over several strings leaves their punctuation behind, and nothing else.
+        between = "".join(_BETWEEN_STRINGS.findall(_ESCAPED.sub("", source)))
+        written = _escaped(text) + re.sub(r"\d+", "0", between)
+        self._json.feed(written)
+        return written
+
+    def _as_value(self, before: str, text: str) -> str:
+        self._json.feed("0")
         if self._in_number or _INTEGER.fullmatch(text):
-            return before + escaped
+            return before + _escaped(text)
         # It was a bare number. The quote closes after any fraction, as in 10000000146.0.
         self._in_number = True
-        return f'"{before}{escaped}'
+        return f'"{before}{_escaped(text)}'
 
     def _read(self) -> None:
         text = "".join(self._unread)
         self._unread.clear()
         self._unfollowed.append(text)
-        if not self._started:
-            start = _JSON_START.match(text)
-            self._started, self._is_json, text = True, start is not None, text[start.end() if start else 0 :]
-        if self._is_json:
-            parts = _ESCAPED.sub("", text).split('"')
-            # Prose can open with a bracket too: "[1] Telefonunuz: …".
-            self._is_json = not any(map(_NOT_JSON.search, parts[self._in_string :: 2]))
-            self._in_string ^= len(parts) % 2 == 0
+        self._json.feed(text)
+        self._is_json = not self._json.broken
+
+
+def _escaped(text: str) -> str:
+    return orjson.dumps(text).decode()[1:-1]

@@ -286,3 +286,26 @@ def test_nothing_is_restored_inside_an_escaped_url(url):
     turn = ask(f"TC {A}")
     (own,) = placeholders(turn.sent)
     assert turn.hear(f'{{"img": "{url}{own}", "tc": "{own}"}}').text == f'{{"img": "{url}{own}", "tc": "{A}"}}'
+
+
+@pytest.mark.parametrize("template", ["[1] {}", "[12:30] {}", "[12:30 {}]", "[1] [2] {}", "[1], {}", "[{}](#)"])
+def test_a_name_after_an_opening_bracket_gains_no_quotes(template):
+    turn = ask("Adım Zeynep Korkmaz")
+    assert turn.hear(template.format(placeholders(turn.sent)[0])).text == template.format("Zeynep Korkmaz")
+
+
+def test_names_that_the_application_spells_apart_are_two_people():
+    names = ["Ali Şen", "Ali Sen", "ALİ ŞEN"]
+    turn = chat("Bak", "Peki.", tool_result(json.dumps([{"ad_soyad": name} for name in names])))
+
+    got = turn.hear(Said(arguments=json.dumps(placeholders(turn.sent)))).arguments
+
+    assert json.loads(got) == ["Ali Şen", "Ali Sen", "Ali Şen"]
+
+
+def test_a_typed_name_matches_the_saved_one_and_a_tool_gets_the_applications_spelling():
+    turn = chat("alıcı adı: mehmet ozturk", "Peki.", tool_result('{"ad_soyad": "Mehmet Öztürk"}'))
+    typed, saved = placeholders(turn.sent)
+
+    assert typed == saved
+    assert json.loads(turn.hear(Said(arguments=json.dumps([typed]))).arguments) == ["Mehmet Öztürk"]
