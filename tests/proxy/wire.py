@@ -112,7 +112,10 @@ def _response(said, sent, id):
 
 
 def _response_events(said, sent, cut, id):
-    response = _response(said, sent, id)
+    return response_events(_response(said, sent, id), cut)
+
+
+def response_events(response, cut):
     yield {"type": "response.created", "response": response | {"status": "in_progress", "output": [], "usage": None}}
     for index, item in enumerate(response["output"]):
         field = {"reasoning": "summary", "message": "content", "function_call": "arguments"}[item["type"]]
@@ -123,7 +126,8 @@ def _response_events(said, sent, cut, id):
             yield from ({"type": f"{name}.delta", **place, "delta": piece} for piece in cut(item[field]))
             yield {"type": f"{name}.done", **place, "name": "lookup", "arguments": item[field]}
         else:
-            yield from _part_events(item[field][0], place | {f"{field}_index": 0}, cut)
+            for position, part in enumerate(item[field]):
+                yield from _part_events(part, place | {f"{field}_index": position}, cut)
         yield {"type": "response.output_item.done", "output_index": index, "item": item}
     yield {"type": "response.completed", "response": response}
 
@@ -154,7 +158,10 @@ def _message(said, sent, id):
 
 
 def _message_events(said, sent, cut, id):
-    message = _message(said, sent, id)
+    return message_events(_message(said, sent, id), cut, said.arguments)
+
+
+def message_events(message, cut, arguments=None):
     usage = message["usage"] | {"output_tokens": 1}
     yield {"type": "message_start", "message": message | {"content": [], "stop_reason": None, "usage": usage}}
     yield {"type": "ping"}
@@ -162,11 +169,12 @@ def _message_events(said, sent, cut, id):
         kind = block["type"]
         if kind == "tool_use":
             start = block | {"input": {}}
-            deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in cut(said.arguments)]
+            deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in cut(arguments)]
         else:
-            start = {key: kind if key == "type" else "" for key in block}
+            start = {key: kind if key == "type" else "" for key in block if key != "citations"}
             deltas = [{"type": f"{kind}_delta", kind: piece} for piece in cut(block[kind])]
             deltas += [{"type": "signature_delta", "signature": block["signature"]}] if kind == "thinking" else []
+            deltas[:0] = [{"type": "citations_delta", "citation": each} for each in block.get("citations", ())]
         yield {"type": "content_block_start", "index": index, "content_block": start}
         yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
         yield {"type": "content_block_stop", "index": index}
@@ -179,12 +187,16 @@ def _compact(arguments):
     return json.dumps(json.loads(arguments), ensure_ascii=False) if arguments else None
 
 
+def _text(content):
+    return "".join(part["text"] for part in content) if isinstance(content, list) else content or ""
+
+
 def heard(api, body):
     """What a client makes of a plain answer."""
     if api == "chat":
         message, finish = body["choices"][0]["message"], body["choices"][0]["finish_reason"]
         arguments = "".join(call["function"]["arguments"] for call in message.get("tool_calls") or ())
-        texts = message.get("content") or "", message.get("reasoning_content") or ""
+        texts = _text(message.get("content")), message.get("reasoning_content") or ""
         return Said(*texts, _compact(arguments), finish == "content_filter")
     if api == "responses":
         text, reasoning = (
@@ -210,7 +222,7 @@ def _heard_chat(got):
     assert got.pop() == "[DONE]"
     choices = [choice for event in got for choice in event["choices"]]
     deltas = [choice.get("delta", {}) for choice in choices]
-    text, reasoning = ("".join(delta.get(key) or "" for delta in deltas) for key in ("content", "reasoning_content"))
+    text, reasoning = ("".join(_text(delta.get(key)) for delta in deltas) for key in ("content", "reasoning_content"))
     arguments = "".join(call["function"]["arguments"] for delta in deltas for call in delta.get("tool_calls", ()))
     return Said(text, reasoning, _compact(arguments), any(c.get("finish_reason") == "content_filter" for c in choices))
 
