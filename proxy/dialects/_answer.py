@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import orjson
-
 from proxy.dialects._errors import openai_error
-from proxy.dialects._fields import Json, count, is_data, is_text, objects
+from proxy.dialects._fields import ITEM, Json, count, is_data, is_signed, is_text, type_of
+from proxy.dialects._joined import filter_joined
+from proxy.dialects._json import dumps, loads
 from proxy.dialects._sse import Event, frame
 from proxy.errors import Rejection, UpstreamFault
 from proxy.guards.error_text import scrubbed
-from proxy.guards.texts import AnswerText, Choice, Kind, RequestContext
+from proxy.guards.texts import Choice, Kind, RequestContext
 from proxy.protocol.evidence import Finish
 
 _ECHOES = frozenset(
@@ -31,12 +31,14 @@ def openai_usage(usage: object, read: str, written: str) -> Usage | None:
     """OpenAI's two APIs report the same counts, under their own names for input and output."""
     if not count(usage, read):
         return None
+    # Gemini and xAI bill their thinking as output, and count it in the total alone.
+    unlisted = max(0, count(usage, "total_tokens") - count(usage, read) - count(usage, written))
     return Usage(
         input=count(usage, read),
-        output=count(usage, written),
+        output=count(usage, written) + unlisted,
         cached=count(usage, f"{read}_details", "cached_tokens"),
         cache_write=count(usage, f"{read}_details", "cache_write_tokens"),
-        reasoning=count(usage, f"{written}_details", "reasoning_tokens"),
+        reasoning=count(usage, f"{written}_details", "reasoning_tokens") or unlisted,
     )
 
 
@@ -65,7 +67,11 @@ class AnswerRewriter:
 
     def end(self) -> bytes:
         """The upstream closed the stream without its last event."""
-        raise UpstreamFault("upstream_broke_off", "The upstream ended the stream before the answer was complete.")
+        raise self.broke_off()
+
+    def broke_off(self) -> UpstreamFault:
+        self.failed = True
+        return UpstreamFault("upstream_broke_off", "The upstream ended the stream before the answer was complete.")
 
     def abandon(self) -> None:
         """Put what is held back through the filters, so that a leak before an error is on the record."""
@@ -105,8 +111,8 @@ class AnswerRewriter:
 
 def parsed(raw: bytes | None) -> Json:
     try:
-        data = orjson.loads(raw or b"")
-    except orjson.JSONDecodeError:
+        data = loads(raw or b"")
+    except ValueError:
         raise unknown_shape() from None
     if not isinstance(data, dict):
         raise unknown_shape()
@@ -117,19 +123,32 @@ def unknown_shape() -> UpstreamFault:
     return UpstreamFault("unknown_answer", "The upstream's answer has a shape that the gateway cannot filter.")
 
 
-def rewrite(node: Any, choice: Choice, kind: Kind) -> Any:
+def rewrite(node: Any, choice: Choice, kind: Kind, place: str) -> Any:
     """Filter every text in a complete piece of an answer."""
     if isinstance(node, str):
-        return choice.filtered(node, kind)
+        return choice.filtered(node, kind) if is_text(place, {}, place, node) else node
     if isinstance(node, list):
-        node[:] = [rewrite(item, choice, kind) for item in node]
+        for index, item in enumerate(node):
+            if not is_text_part(item):
+                node[index] = rewrite(item, choice, kind, place)
+        parts = list(filter(is_text_part, node))
+        filter_joined(parts, "text", choice, kind)
+        for part in parts:
+            rewrite_fields(part, [key for key in part if key != "text"], choice, kind, place)
     elif isinstance(node, dict):
-        signed = node.get("signature") and kind is Kind.REASONING
-        rewrite_fields(node, list(node), choice, Kind.SIGNED if signed else kind)
+        if is_signed(node):
+            kind = Kind.SIGNED
+        elif type_of(node) == "thinking" and kind is not Kind.SIGNED:
+            kind = Kind.REASONING
+        rewrite_fields(node, list(node), choice, kind, place)
     return node
 
 
-def rewrite_fields(holder: Json, keys: Iterable[str], choice: Choice, kind: Kind) -> None:
+def is_text_part(part: Any) -> bool:
+    return type_of(part) == "text" and isinstance(part.get("text"), str)
+
+
+def rewrite_fields(holder: Json, keys: Iterable[str], choice: Choice, kind: Kind, place: str = ITEM) -> None:
     for key in keys:
         value = holder[key]
         if key in _ECHOES:
@@ -137,16 +156,9 @@ def rewrite_fields(holder: Json, keys: Iterable[str], choice: Choice, kind: Kind
         elif key == "logprobs":
             holder[key] = [] if isinstance(value, list) else None
         elif is_data(key, value):
-            text = choice.filtered(orjson.dumps(value).decode(), kind)
-            holder[key] = {} if choice.blocked else orjson.loads(text)
-        elif not isinstance(value, str) or is_text(holder, key, value):
-            holder[key] = rewrite(value, choice, kind)
-
-
-def move_citations(annotations: Any, text: AnswerText) -> None:
-    """A replacement changes the text's length, and citations point into it by offset."""
-    for annotation in objects(annotations):
-        for holder in (annotation, *objects(list(annotation.values()))):
-            for key in ("start_index", "end_index") + (("index",) if "file_id" in holder else ()):
-                if isinstance(holder.get(key), int):
-                    holder[key] = text.moved(holder[key])
+            text = choice.filtered(dumps(value).decode(), kind)
+            holder[key] = {} if choice.blocked else loads(text)
+        elif not isinstance(value, str):
+            holder[key] = rewrite(value, choice, kind, key)
+        elif is_text(place, holder, key, value):
+            holder[key] = choice.filtered(value, kind)

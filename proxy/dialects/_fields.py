@@ -1,17 +1,26 @@
 """The strings that are not text. Every other string is, so a field that is new to the gateway is still filtered."""
 
+import re
 from typing import Any
 
 Json = dict[str, Any]
 
-_NAMES = frozenset(
-    "id type role status object model index call_id item_id file_id tool_call_id tool_use_id container_id response_id "
-    "approval_request_id previous_response_id media_type detail format phase finish_reason service_tier "
-    "system_fingerprint".split()
+ITEM = "item"
+"""The place of a message, an item or an event. Any other object's place is the key that it stands under."""
+
+_ENUMS = frozenset(
+    "type role status object model index media_type detail format phase finish_reason service_tier".split()
 )
+_ENUM_WORD = re.compile(r"(?!.*\d{9})[a-z][a-z0-9_./+-]{0,63}")
 _OPAQUE = frozenset(
-    "signature thought_signature fingerprint encrypted_content encrypted_index encrypted_stdout obfuscation "
-    "file_data partial_image_b64 authorization authorization_token".split()
+    "call_id item_id file_id tool_call_id tool_use_id container_id response_id approval_request_id "
+    "previous_response_id system_fingerprint signature thought_signature thought_signatures fingerprint "
+    "encrypted_content encrypted_index encrypted_stdout obfuscation file_data partial_image_b64 authorization "
+    "authorization_token".split()
+)
+_PLACES_WITH_ID = frozenset(
+    f"{ITEM} tool_calls reasoning_details reasoning_items audio prompt container conversation pending_safety_checks "
+    "acknowledged_safety_checks".split()
 )
 _OPAQUE_DATA = ("base64", "redacted_thinking", "reasoning.encrypted")
 _MEDIA = frozenset(
@@ -20,14 +29,28 @@ _MEDIA = frozenset(
 )
 
 
-def is_text(holder: Json, key: str, value: str) -> bool:
-    if key in _NAMES or key in _OPAQUE:
+def is_text(place: str, holder: Json, key: str, value: str) -> bool:
+    """For the API's own objects only. In a schema, a tool's result or other free JSON, every string is text."""
+    if key in _ENUMS:
+        return not is_enum(key, value)
+    if key in _OPAQUE or (key == "id" and (place in _PLACES_WITH_ID or type_of(holder).endswith("tool_use"))):
         return " " in value and key != "authorization"
     if key == "data":
-        return holder.get("type") not in _OPAQUE_DATA and "format" not in holder
+        kind = type_of(holder)
+        return kind not in _OPAQUE_DATA and "input_audio" not in (place, kind)
     if key == "result":
         return holder.get("type") != "image_generation_call"
     return not (key.endswith("url") and value.startswith("data:") and ";base64," in value[:128])
+
+
+def is_enum(key: str, value: str) -> bool:
+    return key in _ENUMS and _ENUM_WORD.fullmatch(value) is not None
+
+
+def is_signed(block: Json) -> bool:
+    """The provider checks it when it comes back, so it is edited in neither direction."""
+    kind = type_of(block)
+    return kind == "compaction" or (kind in ("thinking", "reasoning.text") and bool(block.get("signature")))
 
 
 def is_long_number(key: str | int, value: Any) -> bool:
@@ -50,7 +73,8 @@ def is_data(key: str, value: Any) -> bool:
     """The application's or the model's own JSON, in which no key has a meaning for the API."""
     if key == "output":
         return isinstance(value, dict) and type_of(value) != "computer_screenshot"
-    return key == "input_examples" or (key in ("input", "arguments", "metadata") and isinstance(value, dict))
+    is_object = isinstance(value, dict)
+    return key == "input_examples" or (is_object and key in ("input", "arguments", "metadata", "attributes"))
 
 
 def objects(value: Any) -> list[Json]:

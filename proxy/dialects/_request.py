@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._answer import AnswerRewriter
-from proxy.dialects._fields import Json, objects
+from proxy.dialects._fields import Json, objects, type_of
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
 from proxy.guards.texts import RequestContext
@@ -41,6 +41,8 @@ class ApiRequest:
 
     def __init__(self, body: Json) -> None:
         self.body = body
+        self.prompt_kept = False
+        """The upstream keeps this conversation, and in it the system prompt that the gateway extended."""
 
     def slots(self) -> Slots:
         """Stable parts first and per-request ones last: what is known at a text depends on those before it."""
@@ -61,8 +63,12 @@ class ApiRequest:
     def system_prompt(self) -> str:
         return ""
 
+    def has_opening_prompt(self) -> bool:
+        """Whether the conversation begins with a system prompt. One that comes later is never extended."""
+        return False
+
     def extend_system_prompt(self, text: str) -> None:
-        """Add to the end of the system prompt, or create one."""
+        """Add to the end of the opening system prompt, or create one."""
         raise NotImplementedError
 
     def chain(self) -> Chain:
@@ -107,17 +113,23 @@ def text_of(content: Any) -> str:
 
 
 def system_messages(items: list[Json]) -> list[Json]:
-    return [item for item in items if item.get("role") in SYSTEM_ROLES]
+    """An item can have the role and be no message, as Responses' `additional_tools`."""
+    return [item for item in items if item.get("role") in SYSTEM_ROLES and type_of(item) in ("", "message")]
 
 
-def opening_system_message(items: list[Json]) -> Json | None:
-    """The last of the first run of system messages: the same one in every turn, and the one that Gemini keeps."""
-    found = None
+def opening_system_message(items: list[Json], by_model: Callable[[Json], bool] = from_model) -> Json | None:
+    """The last of the first run of system messages: the one that Gemini keeps.
+
+    One after the model's first answer does not count, so that it is the same one in every turn.
+    """
+    found, asked = None, False
     for item in items:
         if item.get("role") in SYSTEM_ROLES:
-            found = item
-        elif found:
+            found = item if system_messages([item]) else found
+        elif found or (asked and by_model(item)):
             break
+        else:
+            asked = asked or item.get("role") == "user"
     return found
 
 

@@ -3,20 +3,20 @@
 import re
 from typing import Any, NamedTuple
 
-import orjson
-
+from proxy.dialects._json import dumps
 from proxy.errors import UpstreamFault
 
 KEEP_ALIVE = b": keep-alive\n\n"
 _CR, _LF = b"\r\n"  # Looking for a number in bytes is several times quicker than looking for bytes.
 _BOM = b"\xef\xbb\xbf"
+_PINGS = (b"ping", b"keepalive", b"keep-alive", b"heartbeat")
 _LINE_END = re.compile(rb"\r\n?")
 
 
 class Event(NamedTuple):
     name: bytes
     data: bytes | None
-    """None for a comment, or any other block without data."""
+    """None for a comment, a ping, or any other block without data."""
     raw: bytes
 
 
@@ -62,7 +62,7 @@ class EventSplitter:
 
 
 def _event(block: bytes) -> Event:
-    if block.startswith(b"data: ") and _LF not in block:
+    if block.startswith(b"data: {") and _LF not in block:
         return Event(b"", block[6:], block + b"\n\n")
     name, lines = b"", []
     for line in block.removeprefix(_BOM).split(b"\n"):
@@ -71,8 +71,9 @@ def _event(block: bytes) -> Event:
             lines.append(value.removeprefix(b" "))
         elif field == b"event":
             name = value.strip()
-    return Event(name, b"\n".join(lines) if any(lines) else None, block + b"\n\n")
+    data = b"\n".join(lines).strip()
+    return Event(name, data if data and name not in _PINGS and data not in _PINGS else None, block + b"\n\n")
 
 
 def frame(data: Any, name: str | None = None) -> bytes:
-    return b"%bdata: %b\n\n" % (b"event: %b\n" % name.encode() if name else b"", orjson.dumps(data))
+    return b"%bdata: %b\n\n" % (b"event: %b\n" % name.encode() if name else b"", dumps(data))

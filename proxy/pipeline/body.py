@@ -2,10 +2,10 @@
 
 import json
 
-import orjson
 from pydantic import ValidationError
 
 from proxy.dialects._fields import Json
+from proxy.dialects._json import loads
 from proxy.errors import Rejection
 from proxy.protocol.evidence import FIELD, Directives
 from proxy.settings import Limits
@@ -19,13 +19,15 @@ def parse_body(raw: bytes, limits: Limits) -> Json:
     if _has_too_many_values(raw, limits):
         raise Rejection(413, "too_much_json", f"The body has over {limits.json_values} commas and brackets.")
     try:
-        body = orjson.loads(raw)
-    except orjson.JSONDecodeError as error:
-        raise Rejection(400, "bad_json", f"The body is not valid UTF-8 JSON (at character {error.pos}).") from None
+        body = loads(raw)
+    except ValueError as error:
+        if str(error).startswith("recursion limit"):
+            raise _too_deep(limits) from None
+        raise Rejection(400, "bad_json", f"The body is not valid UTF-8 JSON: {error}.") from None
     if not isinstance(body, dict):
         raise Rejection(400, "bad_json", "The body must be a JSON object.")
     if raw.count(b"{") + raw.count(b"[") > limits.nesting and _is_deeper(body, limits.nesting):
-        raise Rejection(400, "too_deep", f"The body is nested more than {limits.nesting} levels deep.")
+        raise _too_deep(limits)
     return body
 
 
@@ -48,7 +50,7 @@ def take_directives(body: Json, *, is_admin: bool) -> Directives:
 
 
 def without_own_field(raw: bytes, limits: Limits) -> bytes:
-    """For a body that is relayed unfiltered. Python's parser takes some that orjson refuses, such as a cut emoji."""
+    """For a body that is relayed unfiltered. Python's parser takes some that `loads` refuses, such as a cut emoji."""
     if f'"{FIELD}"'.encode() not in raw or _has_too_many_values(raw, limits):
         return raw
     try:
@@ -56,6 +58,10 @@ def without_own_field(raw: bytes, limits: Limits) -> bytes:
     except (ValueError, RecursionError):
         return raw
     return json.dumps({key: body[key] for key in body if key != FIELD}).encode() if isinstance(body, dict) else raw
+
+
+def _too_deep(limits: Limits) -> Rejection:
+    return Rejection(400, "too_deep", f"The body is nested more than {limits.nesting} levels deep.")
 
 
 def _has_too_many_values(raw: bytes, limits: Limits) -> bool:

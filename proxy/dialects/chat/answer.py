@@ -4,7 +4,7 @@ from typing import Any
 
 from proxy.dialects._answer import AnswerRewriter, openai_usage, parsed, unknown_shape
 from proxy.dialects._fields import Json, count, objects
-from proxy.dialects._sse import Event, frame
+from proxy.dialects._sse import KEEP_ALIVE, Event, frame
 from proxy.dialects.chat.message import ChatMessage
 from proxy.guards.texts import Kind, RequestContext
 from proxy.protocol.evidence import Finish
@@ -45,13 +45,14 @@ class ChatRewriter(AnswerRewriter):
 
     def event(self, event: Event) -> bytes:
         if event.data == b"[DONE]":
-            self.ended = True
-            return self._flush() + _DONE
+            return self._done()
         chunk = parsed(event.data)
         if self._absorbs(chunk):
             return b""
         if chunk.get("error"):
             return frame(self.upstream_error(chunk))
+        if chunk.get("type") == "ping":
+            return KEEP_ALIVE
         if usage := chunk.get("usage"):
             self._read_usage(usage)
             chunk.setdefault("choices", [])
@@ -85,6 +86,12 @@ class ChatRewriter(AnswerRewriter):
     def abandon(self) -> None:
         for message in self._messages.values():
             message.take({}, final=True)
+
+    def _done(self) -> bytes:
+        if not self._messages or not all(message.closed for message in self._messages.values()):
+            raise self.broke_off()
+        self.ended = True
+        return _DONE
 
     def _absorbs(self, chunk: Json) -> bool:
         """Most chunks hold a token of content and nothing else, and only join the text that waits."""
@@ -124,24 +131,12 @@ class ChatRewriter(AnswerRewriter):
             choice
         )
 
-    def _flush(self) -> bytes:
-        """[DONE] came with no finish reason."""
-        written = b""
-        for index, message in self._messages.items():
-            if not message.closed:
-                delta: Json = {}
-                message.take(delta, final=True)
-                self.finish = "stop"
-                written += b"".join([self._chunk(index, earlier) for earlier in message.earlier()])
-                written += self._chunk(index, delta, "content_filter" if message.choice.blocked else None)
-        return written
-
-    def _chunk(self, index: int, delta: Json, finish: str | None = None) -> bytes:
-        if not finish and not any(delta.values()):
+    def _chunk(self, index: int, delta: Json) -> bytes:
+        if not any(delta.values()):
             return b""
         for position, call in enumerate(objects(delta.get("tool_calls"))):
             call["index"] = position
-        return frame({**self._head, "choices": [{"index": index, "delta": delta, "finish_reason": finish}]})
+        return frame({**self._head, "choices": [{"index": index, "delta": delta, "finish_reason": None}]})
 
     def _finish(self, choice: Json, message: ChatMessage) -> None:
         if choice.get("finish_reason") or "message" in choice:

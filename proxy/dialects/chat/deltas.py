@@ -51,7 +51,7 @@ def _continued(items: list[Any], item: Any, key: str) -> Json | None:
         return None
     for earlier in reversed(items[-_MOST_INTERLEAVED:]):
         if isinstance(earlier, dict) and all(_agree(earlier.get(k), item.get(k)) for k in ("id", "type", "index")):
-            return earlier
+            return None if earlier.get("signature") and item.get("thinking") else earlier  # A signature ends a block.
     return None
 
 

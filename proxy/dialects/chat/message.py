@@ -2,14 +2,16 @@
 
 import re
 
-from proxy.dialects._answer import move_citations, rewrite, unknown_shape
+from proxy.dialects._answer import is_text_part, rewrite, unknown_shape
 from proxy.dialects._fields import Json
+from proxy.dialects._joined import move_citations
 from proxy.dialects.chat.deltas import joined, merged
 from proxy.guards.texts import AnswerText, Choice, Kind
 
 _KINDS = {
     "reasoning": Kind.REASONING,
     "reasoning_content": Kind.REASONING,
+    "thinking_blocks": Kind.REASONING,
     "reasoning_details": Kind.REASONING,
     "content": Kind.TEXT,
     "refusal": Kind.REFUSAL,
@@ -33,22 +35,29 @@ class ChatMessage:
         self._channels: dict[str, AnswerText] = {}
         self._held: Json = {}
         self._earlier: list[Json] = []
+        self._has_twin = False
 
     def take(self, delta: Json, *, final: bool) -> None:
         """Filter a delta in place. When `final`, or on a block, all that is still held joins it."""
+        self._drop_twin(delta)
         for field in sorted(delta, key=_place) if len(delta) > 1 else tuple(delta):
             value = delta[field]
             if not value or field == "role":
                 continue
             if self.closed and not self.choice.blocked:
                 raise unknown_shape()
+            if isinstance(value, dict | list):
+                self._held[field] = merged(self._held.get(field), delta.pop(field), field)
+                value = self._held_text(field) if field in self._channels else None
+            elif isinstance(value, str) and field in self._held and field not in self._channels:
+                value = self._held_text(field) + value
             if isinstance(value, str):
                 channel = self._channels.get(field) or self._begin(field, delta)
                 delta[field] = channel.close(value) if final else channel.feed(value)
-            elif isinstance(value, dict | list):
-                self._held[field] = merged(self._held.get(field), delta.pop(field), field)
         if final or (self.choice.blocked and not self.closed):
             self._close(delta)
+        if self._has_twin and "reasoning" in delta:
+            delta["reasoning_content"] = delta["reasoning"]
 
     def absorbs(self, text: str) -> bool:
         return "content" in self._channels and self._channels["content"].absorbs(text)
@@ -58,13 +67,34 @@ class ChatMessage:
         deltas, self._earlier = self._earlier, []
         return deltas
 
+    def _drop_twin(self, delta: Json) -> None:
+        """vLLM sends its reasoning under two names. One is filtered, and copied to the other."""
+        first, second = delta.get("reasoning"), delta.get("reasoning_content")
+        if not second or not isinstance(second, str) or "reasoning_content" in self._channels:
+            return
+        self._has_twin = self._has_twin or first == second
+        if self._has_twin:
+            del delta["reasoning_content"]
+            if first != second:
+                _append(delta, "reasoning", second)
+
+    def _held_text(self, field: str) -> str:
+        """Where a field comes both as strings and as parts, the text of the parts joins the strings."""
+        parts = joined(self._held[field])
+        if not isinstance(parts, list):
+            return ""
+        self._held[field] = [part for part in parts if not is_text_part(part)]
+        if not self._held[field]:
+            del self._held[field]
+        return "".join([part["text"] for part in parts if is_text_part(part)])
+
     def _begin(self, field: str, delta: Json) -> AnswerText:
         kind = _KINDS.get(field, Kind.OTHER)
         if kind is Kind.TEXT:
             self._end_reasoning(delta)
         if field in self._held:  # Mistral sends its thinking as a list in `content`, and then the text as strings.
-            parts = rewrite(joined(self._held.pop(field)), self.choice, Kind.REASONING)
-            self._earlier.append({field: parts})
+            parts = rewrite(joined(self._held.pop(field)), self.choice, Kind.REASONING, field)
+            self._earlier += [] if self.choice.blocked else [{field: parts}]
         self._channels[field] = self.choice.open(kind)
         return self._channels[field]
 
@@ -87,7 +117,7 @@ class ChatMessage:
         if isinstance(held.get("audio"), dict):
             held["audio"]["data"] = ""
         for field in sorted(held, key=_place):
-            rewrite(held[field], self.choice, _KINDS.get(field, Kind.OTHER))
+            rewrite(held[field], self.choice, _KINDS.get(field, Kind.OTHER), field)
         if self.choice.blocked:
             _append(delta, "content", self.choice.notice(again="content" in held))
             return

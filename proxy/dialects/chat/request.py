@@ -37,6 +37,9 @@ class ChatRequest(ApiRequest):
     def system_prompt(self) -> str:
         return "\n".join(text_of(message.get("content")) for message in system_messages(self._messages))
 
+    def has_opening_prompt(self) -> bool:
+        return opening_system_message(self._messages) is not None and bool(self.system_prompt())
+
     def extend_system_prompt(self, text: str) -> None:
         # Chat templates refuse or drop a second system message, so the existing one grows.
         if message := opening_system_message(self._messages):

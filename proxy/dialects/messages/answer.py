@@ -1,19 +1,23 @@
 """Anthropic Messages answers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from proxy.dialects._answer import AnswerRewriter, Usage, parsed, rewrite_fields, unknown_shape
+from proxy.dialects._answer import Usage, parsed, rewrite_fields, unknown_shape
 from proxy.dialects._errors import anthropic_error
-from proxy.dialects._fields import Json, count, objects, type_of
+from proxy.dialects._fields import Json, count, is_signed, objects, type_of
+from proxy.dialects._joined import WholeParts
+from proxy.dialects._queue import QueuedRewriter
 from proxy.dialects._sse import Event, frame
 from proxy.errors import Rejection
-from proxy.guards.texts import AnswerText, Kind, RequestContext
+from proxy.guards.texts import Kind, RequestContext
 from proxy.protocol.evidence import Finish
 
 # The blocks that are streamed, each named like the field that holds its text. All others are held until whole.
+# Thinking counts as signed from its start, since its signature comes last.
 _STREAMED = {"text": Kind.TEXT, "thinking": Kind.SIGNED}
-_HELD = {"tool_use": Kind.TOOL, "compaction": Kind.SIGNED}
 _MESSAGE_FIELDS = frozenset(("id", "type", "role", "model", "content", "usage", "stop_reason"))
 _EVENT_FIELDS = frozenset(("type", "index", "message", "content_block", "delta", "usage"))
 _COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
@@ -25,17 +29,26 @@ _FINISHES: dict[str, Finish] = {
 }
 
 
+class _TextBlock(NamedTuple):
+    position: int
+    kind: str
+
+    def delta(self, text: str) -> Json:
+        return _delta(self.position, f"{self.kind}_delta", self.kind, text)
+
+
 @dataclass(slots=True, repr=False)
 class _Block:
     start: Json
-    channel: AnswerText | None
+    is_streamed: bool
     deltas: list[Json] = field(default_factory=list)
 
 
-class MessagesRewriter(AnswerRewriter):
+class MessagesRewriter(QueuedRewriter):
     def __init__(self, guards: RequestContext) -> None:
         super().__init__(guards)
-        self._choice = self.choice()
+        self._arriving: dict[int, _TextBlock] = {}
+        self._has_stopped = False
         self._open: dict[int, _Block] = {}
         self._blocks_sent = 0
         self._counts: Json = {}
@@ -56,21 +69,50 @@ class MessagesRewriter(AnswerRewriter):
         if kind == "error":
             return frame(self.upstream_error(data), "error")
         self.filter_rest(data, _EVENT_FIELDS)
-        written = self._events(kind, data)
-        if self._choice.blocked and not self.complete:
-            self.complete = True
-            written += self._blocked_ending()
-        return b"".join([frame(each, each["type"]) for each in written])
+        return b"".join([frame(each, each["type"]) for each in self._receive(kind, data)])
 
     def abandon(self) -> None:
+        super().abandon()
         for index in list(self._open):
             self._stop({"index": index})
 
     def error_event(self, error: Rejection) -> bytes:
         return frame(anthropic_error(error), "error")
 
-    def _events(self, kind: str, data: Json) -> list[Json]:
+    def _receive(self, kind: str, data: Json) -> list[Json]:
         match kind, data:
+            case "content_block_delta", {"delta": dict(delta), "index": int(index)} if index in self._arriving:
+                block = self._arriving[index]
+                if type_of(delta) == f"{block.kind}_delta":
+                    return self._read(block, delta[block.kind])
+            case "content_block_start", {"content_block": dict(content), "index": int(index)}:
+                name = type_of(content)
+                if name != "thinking":
+                    self._queue.end_asides()
+                if name in _STREAMED:
+                    block = self._arriving[index] = _TextBlock(index, name)
+                    text, content[name] = content.get(name), ""
+                    self._queue.add(data)
+                    return self._due() + self._read(block, text)
+            case "content_block_stop", {"index": int(index)}:
+                self._arriving.pop(index, None)
+            case "message_delta", _:
+                self._has_stopped = True
+                self._queue.end_texts()
+            case "message_stop", _ if not self._has_stopped:
+                raise self.broke_off()
+            case "ping", _:
+                return [data]
+        self._queue.add(data)
+        return self._due()
+
+    def _read(self, block: _TextBlock, text: str | None) -> list[Json]:
+        if text:
+            self._queue.add_delta(block.delta, self._queue.read(text, _STREAMED[block.kind]))
+        return self._due()
+
+    def _events(self, data: Json) -> list[Json]:
+        match type_of(data), data:
             case "content_block_delta", {"delta": dict(), "index": int(index)} if index in self._open:
                 return self._delta(data)
             case "content_block_start", {"content_block": dict(), "index": int(index)} if index not in self._open:
@@ -87,56 +129,42 @@ class MessagesRewriter(AnswerRewriter):
                 return closing if self._choice.blocked else [*closing, data]
             case "message_stop", _ if not self._open:
                 self.ended = True
-            case "ping", _:
-                pass
             case _:
                 raise unknown_shape()
         return [data]
 
     def _start(self, data: Json) -> list[Json]:
         block, kind = data["content_block"], type_of(data["content_block"])
-        channel = self._choice.open(_STREAMED[kind]) if kind in _STREAMED else None
-        self._open[data["index"]] = _Block(data, channel)
-        if channel is None:
+        self._open[data["index"]] = _Block(data, kind in _STREAMED)
+        if kind not in _STREAMED:
             return []
-        block[kind] = channel.feed(block.get(kind) or "")
-        rewrite_fields(block, [key for key in block if key != kind], self._choice, Kind.OTHER)
+        rewrite_fields(block, [key for key in block if key != kind], self._choice, Kind.OTHER, "content")
         self._blocks_sent += 1
         return [data]
 
     def _delta(self, data: Json) -> list[Json]:
         block, delta = self._open[data["index"]], data["delta"]
-        if block.channel is None:
+        if not block.is_streamed:
             block.deltas.append(delta)
             return []
         kind = block.start["content_block"]["type"]
         if type_of(delta) == f"{kind}_delta":
-            delta[kind] = block.channel.feed(delta[kind])
-            self.filter_rest(delta, frozenset(("type", kind)))
             return [data] if delta[kind] else []
         if type_of(delta) not in ("signature_delta", "citations_delta"):
             raise unknown_shape()
-        # The signature ends the thinking: the held tail goes first, and a stopped block gets none.
-        tail = self._tail(data["index"]) if kind == "thinking" else []
         self.filter_rest(delta, frozenset())
-        return tail if self._choice.blocked else [*tail, data]
+        return [] if self._choice.blocked else [data]  # A stopped block gets no signature.
 
     def _stop(self, data: Json) -> list[Json]:
         index = data["index"]
-        written = self._tail(index) if self._open[index].channel else self._whole_block(index)
+        written = [] if self._open[index].is_streamed else self._whole_block(index)
         block = self._open.pop(index)
-        return [*written, {**data, "type": "content_block_stop"}] if written or block.channel else []
-
-    def _tail(self, index: int) -> list[Json]:
-        block = self._open[index]
-        kind = block.start["content_block"]["type"]
-        tail = block.channel.close() if block.channel and not block.channel.closed else ""
-        return [_delta(index, f"{kind}_delta", kind, tail)] if tail else []
+        return [*written, {**data, "type": "content_block_stop"}] if written or block.is_streamed else []
 
     def _whole_block(self, index: int) -> list[Json]:
         block = self._open[index]
         content = block.start["content_block"]
-        kind = _HELD.get(type_of(content), Kind.OTHER)
+        kind = _kind_of(content)
         rewrite_fields(content, list(content), self._choice, kind)
         written = [block.start]
         if all(type_of(delta) == "input_json_delta" for delta in block.deltas):
@@ -153,7 +181,7 @@ class MessagesRewriter(AnswerRewriter):
         return written
 
     def _blocked_ending(self) -> list[Json]:
-        written = [{"type": "content_block_stop", "index": i} for i, block in self._open.items() if block.channel]
+        written = [{"type": "content_block_stop", "index": i} for i, block in self._open.items() if block.is_streamed]
         if notice := self._choice.notice():
             index = self._blocks_sent
             written += [
@@ -169,17 +197,19 @@ class MessagesRewriter(AnswerRewriter):
     def _read_message(self, message: Json) -> None:
         self.identify(message)
         self._read_usage(message.get("usage"), final=bool(message.get("content") or message.get("stop_reason")))
-        message["content"] = [block for block in objects(message.get("content")) if self._keeps(block)]
+        blocks = objects(message.get("content"))
+        parts = WholeParts(_named(blocks))
+        message["content"] = [block for block in blocks if self._keeps(block, parts)]
         self.filter_rest(message, _MESSAGE_FIELDS)
 
-    def _keeps(self, block: Json) -> bool:
+    def _keeps(self, block: Json, parts: WholeParts) -> bool:
         """Filter a whole block. The one that is stopped keeps its beginning, if it would have been streamed."""
         kind, choice = type_of(block), self._choice
         was_blocked = choice.blocked
         if kind not in _STREAMED:
-            rewrite_fields(block, list(block), choice, _HELD.get(kind, Kind.OTHER))
+            rewrite_fields(block, list(block), choice, _kind_of(block))
             return not choice.blocked
-        block[kind] = choice.filtered(block.get(kind) or "", _STREAMED[kind])
+        parts.filter(block, kind, choice, _STREAMED[kind])
         self.filter_rest(block, frozenset(("type", kind)))
         if choice.blocked and "signature" in block:
             block["signature"] = ""
@@ -198,6 +228,17 @@ class MessagesRewriter(AnswerRewriter):
         if final and fresh + cached + written:
             reasoning = count(self._counts, "output_tokens_details", "thinking_tokens")
             self.usage = Usage(fresh + cached + written, output, cached, written, reasoning)
+
+
+def _kind_of(block: Json) -> Kind:
+    return Kind.SIGNED if is_signed(block) else Kind.TOOL if type_of(block) == "tool_use" else Kind.OTHER
+
+
+def _named(blocks: list[Json]) -> Iterator[tuple[int | None, Json]]:
+    """All the text blocks make one text, and so does each run of thinking blocks."""
+    for run, (kind, same) in enumerate(groupby(blocks, type_of)):
+        if kind in _STREAMED:
+            yield from ((None if kind == "text" else run, block) for block in same)
 
 
 def _delta(index: int, kind: str, key: str, text: str) -> Json:

@@ -2,7 +2,17 @@
 
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json
-from proxy.dialects._request import ApiRequest, Chain, extended, first_new, listed, origin_of, system_messages, text_of
+from proxy.dialects._request import (
+    ApiRequest,
+    Chain,
+    extended,
+    first_new,
+    listed,
+    opening_system_message,
+    origin_of,
+    system_messages,
+    text_of,
+)
 from proxy.dialects._slots import Slots
 from proxy.dialects.messages.answer import MessagesRewriter
 from proxy.guards.texts import RequestContext
@@ -28,6 +38,9 @@ class MessagesRequest(ApiRequest):
     def system_prompt(self) -> str:
         contents = [self.body.get("system"), *(message.get("content") for message in system_messages(self._messages))]
         return "\n".join(filter(None, map(text_of, contents)))
+
+    def has_opening_prompt(self) -> bool:
+        return bool(text_of(self.body.get("system")) or opening_system_message(self._messages))
 
     def extend_system_prompt(self, text: str) -> None:
         self.body["system"] = extended(self.body.get("system"), text, "text")

@@ -1,30 +1,33 @@
 """OpenAI Responses answers."""
 
-from proxy.dialects._answer import AnswerRewriter, openai_usage, parsed, unknown_shape
+from proxy.dialects._answer import openai_usage, parsed, unknown_shape
 from proxy.dialects._errors import openai_error
 from proxy.dialects._fields import Json, objects, type_of
-from proxy.dialects._sse import Event, frame
-from proxy.dialects.responses.items import keeps_item, new_part, notice_item
+from proxy.dialects._queue import QueuedRewriter
+from proxy.dialects._sse import KEEP_ALIVE, Event, frame
+from proxy.dialects.responses.items import kept_items, new_part, notice_item
+from proxy.dialects.responses.parts import ItemParts
 from proxy.dialects.responses.stream import ItemStream
 from proxy.errors import Rejection
 from proxy.guards.error_text import scrubbed
 from proxy.guards.texts import Kind, RequestContext
 from proxy.protocol.evidence import Finish
 
-_TERMINAL = ("response.completed", "response.incomplete", "response.failed")
+_TERMINAL = ("response.completed", "response.incomplete")
 _RESPONSE_FIELDS = frozenset(("id", "object", "model", "status", "output", "output_text", "usage", "error"))
 _FILTERED = {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}
 
 
-class ResponsesRewriter(AnswerRewriter):
+class ResponsesRewriter(QueuedRewriter):
     def __init__(self, guards: RequestContext, echo: Json) -> None:
         super().__init__(guards)
-        self._choice = self.choice()
         self._echo = echo
         self._handled = _RESPONSE_FIELDS.union(echo)
         self._response: Json = {}
         self._items: list[ItemStream] = []
         self._by_name: dict[str | int, ItemStream] = {}
+        self._parts: list[ItemParts] = []
+        self._arriving: ItemStream | None = None
         self._sequence = -1
 
     def whole(self, body: Json) -> None:
@@ -44,13 +47,15 @@ class ResponsesRewriter(AnswerRewriter):
             # The SDK raises only for a nested `error`. Without one, a failed stream would pass for a short answer.
             nested = {"error": {key: data.get(key) for key in ("code", "message")}, **data}
             return frame(self.upstream_error(nested), "error")
-        written = self._events(kind, data)
-        if self._choice.blocked and not self.complete:
-            self.complete = True
-            written += self._blocked_ending()
-        return b"".join([self._frame(each) for each in written])
+        if kind in ("keepalive", "ping"):
+            return KEEP_ALIVE
+        if kind == "response.failed" and isinstance(data.get("response"), dict):
+            return b"".join([self._frame(each) for each in self._failure(data)])
+        self._receive(kind, data)
+        return b"".join([self._frame(each) for each in self._due()])
 
     def abandon(self) -> None:
+        super().abandon()
         for item in self._items:
             item.flush()
 
@@ -63,23 +68,46 @@ class ResponsesRewriter(AnswerRewriter):
         nested = openai_error(error)
         return self._frame({**nested["error"], "type": "error", **nested})
 
-    def _events(self, kind: str, data: Json) -> list[Json]:
+    def _receive(self, kind: str, data: Json) -> None:
         if isinstance(data.get("response"), dict):
-            return self._response_event(kind, data)
-        if kind == "keepalive":
-            return [{"type": kind}]
-        if kind.startswith("response.") and (item := self._item(data)):
-            return item.events(data)
-        raise unknown_shape()
+            if kind in _TERMINAL:
+                self._queue.end_texts()
+                for parts in self._parts:
+                    parts.end()
+            return self._queue.add(data)
+        item = self._item(data) if kind.startswith("response.") else None
+        if item is None:
+            raise unknown_shape()
+        if item is not self._arriving:
+            self._arriving = item
+            self._queue.end_asides()
+        name, step = _name_and_step(data)
+        # llama.cpp leaves the positions out, and the SDK's stream helper cannot do without them.
+        if not isinstance(data.get("output_index"), int):
+            data["output_index"] = item.position
+        self._by_name.setdefault(data["output_index"], item)
+        if name in ("content_part", "output_text", "refusal", "reasoning_text"):
+            data.setdefault("content_index", 0)
+        self._parts[item.position].receive(name, step, data)
+        if (name, step) == ("output_item", "done"):
+            self._queue.end_asides()
 
-    def _response_event(self, kind: str, data: Json) -> list[Json]:
-        self.ended = kind in _TERMINAL
-        if kind == "response.failed":
-            self.failed = True
-            self.abandon()  # The held tail may be the first half of a value.
-            data["response"]["output"] = [item.item for item in self._items if item.done]
-            self._read_response(data["response"], final=True, filtered=True)
-            return [] if self._choice.blocked else [data]
+    def _events(self, data: Json) -> list[Json]:
+        if isinstance(data.get("response"), dict):
+            return self._response_event(data)
+        return self._by_name[data["output_index"]].events(*_name_and_step(data), data)
+
+    def _failure(self, data: Json) -> list[Json]:
+        """What is held back is dropped: it may be the first half of a value."""
+        self.ended = self.failed = True
+        data["response"]["output"] = [item.item for item in self._items if item.done]
+        self.abandon()
+        self._read_response(data["response"], final=True, filtered=True)
+        _join_output_text(data["response"])
+        return [data]
+
+    def _response_event(self, data: Json) -> list[Json]:
+        self.ended = self.ended or type_of(data) in _TERMINAL
         owed = [each for item in self._items for each in item.flush()] if self.ended else []
         self._read_response(data["response"], final=self.ended)
         _join_output_text(data["response"])
@@ -96,7 +124,8 @@ class ResponsesRewriter(AnswerRewriter):
         if found is None and item is None and not names and self._items:
             return self._items[-1]
         if found is None and item is not None:
-            found = ItemStream(self._choice, item, {"output_index": len(self._items)})
+            found = ItemStream(self._choice, item, len(self._items))
+            self._parts.append(ItemParts(self._queue))
             self._items.append(found)
             self._by_name.update(dict.fromkeys(names, found))
         return found
@@ -104,7 +133,7 @@ class ResponsesRewriter(AnswerRewriter):
     def _read_response(self, response: Json, *, final: bool, filtered: bool = False) -> None:
         self.identify(response)
         if not filtered:
-            response["output"] = [item for item in objects(response.get("output")) if keeps_item(item, self._choice)]
+            response["output"] = kept_items(objects(response.get("output")), self._choice)
         response["error"] = scrubbed(response.get("error"), self.guards)
         response.update({key: value for key, value in self._echo.items() if key in response})
         self.filter_rest(response, self._handled)
@@ -135,6 +164,11 @@ class ResponsesRewriter(AnswerRewriter):
         self._sequence += 1
         event["sequence_number"] = self._sequence
         return frame(event, event["type"])
+
+
+def _name_and_step(event: Json) -> tuple[str, str]:
+    name, _, step = type_of(event).removeprefix("response.").rpartition(".")
+    return name, step
 
 
 def _parts(output: object) -> list[Json]:

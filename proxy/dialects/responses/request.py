@@ -1,9 +1,8 @@
 """OpenAI Responses requests."""
 
-import orjson
-
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json, type_of
+from proxy.dialects._json import dumps, loads
 from proxy.dialects._request import (
     ApiRequest,
     Chain,
@@ -31,7 +30,7 @@ class ResponsesRequest(ApiRequest):
         super().__init__(body)
         self._items = [] if isinstance(body.get("input"), str | None) else listed(body, "input")
         self._first_new = first_new(self._items, _from_model)
-        self._echo: Json = orjson.loads(orjson.dumps({key: body[key] for key in _ECHOED if key in body}))
+        self._echo: Json = loads(dumps({key: body[key] for key in _ECHOED if key in body}))
 
     def is_first_turn(self) -> bool:
         return self._first_new == 0 and not self.chain().previous
@@ -45,15 +44,18 @@ class ResponsesRequest(ApiRequest):
             if "role" in item:
                 slots.add_message(item, origin_of(item), index >= self._first_new)
             else:
-                origin = "assistant" if type_of(item) == "reasoning" else "tool"
+                origin = "assistant" if type_of(item) in ("reasoning", "compaction") else "tool"
                 slots.add(self._items, index, origin, index >= self._first_new)
 
     def system_prompt(self) -> str:
         contents = [self.body.get("instructions"), *(item.get("content") for item in system_messages(self._items))]
         return "\n".join(filter(None, map(text_of, contents)))
 
+    def has_opening_prompt(self) -> bool:
+        return bool(self.body.get("instructions") or self._opening_item())
+
     def extend_system_prompt(self, text: str) -> None:
-        if item := opening_system_message(self._items):
+        if not self.body.get("instructions") and (item := self._opening_item()):
             item["content"] = extended(item.get("content"), text, "input_text")
         else:
             self._echo.setdefault("instructions", None)
@@ -80,6 +82,9 @@ class ResponsesRequest(ApiRequest):
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
         return ResponsesRewriter(guards, self._echo) if self.generates else AnswerRewriter(guards)
+
+    def _opening_item(self) -> Json | None:
+        return None if self.chain().previous or self.prompt_kept else opening_system_message(self._items, _from_model)
 
     def _add_variables(self, slots: Slots) -> None:
         prompt = self.body.get("prompt")

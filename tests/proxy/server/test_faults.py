@@ -244,6 +244,8 @@ async def test_an_error_with_status_200_is_scrubbed_and_counted(mode, start, ups
 
 
 async def test_first_token_waits_for_the_models_text(door, upstream):
-    upstream.handler = lambda request: stream(request, [chunk({"role": "assistant"}) | {"provider": "X"}, "[DONE]"])
+    upstream.handler = lambda request: stream(
+        request, [chunk({"role": "assistant"}, "stop") | {"provider": "X"}, "[DONE]"]
+    )
     await door.hear("chat", "?", stream=True)
     assert await door.metric("first_token_seconds_count") == 0
