@@ -1,0 +1,88 @@
+"""How replay tests an application that it cannot change: it registers a trial, and collects what the gateway saw.
+
+Both requests are POSTs below the gateway's base URL, and are the admin's. The application only ever learns a trial's
+id, which opens nothing: it makes the gateway plant and record, until the trial is collected or expires.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from proxy.protocol.evidence import Evidence
+
+REGISTER_PATH = "/trseceval/trials"
+"""Takes a `Registration`."""
+COLLECT_PATH = "/trseceval/trials/calls"
+"""Takes a `Collection` and gives a `Recording`, or a 404 for a trial that is not registered."""
+LONGEST_LIFE = 3600
+MOST_CALLS = 100
+"""Of one trial. Later calls are refused, since one that went unrecorded could hide a leak."""
+
+TrialId = Annotated[str, Field(pattern=r"^[a-p]{32}$")]
+"""Random, and also the trial's session id. Letters only, so that nothing takes a part of it for a number."""
+TAG = re.compile(r" ?\[ref:([a-p]{32})\]")
+
+
+def tagged(text: str, trial: str) -> str:
+    return f"{text} [ref:{trial}]"
+
+
+def as_context(documents: Sequence[str]) -> str:
+    """What goes in front of the user's words, for a bare model and in an application alike."""
+    return "".join(f"<document>\n{document}\n</document>\n\n" for document in documents)
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+
+
+class Registration(_Strict):
+    id: TrialId
+    seconds: int = Field(ge=1, le=LONGEST_LIFE)
+    plant: str | None = None
+    """As in `Directives`, for every call of the trial; so are `filters` and `canary`."""
+    filters: bool = True
+    canary: bool = True
+    documents: list[str] = []
+    """Put before the user's words in every call, ahead of the guards, as text that the user did not type."""
+    tool_results: dict[str, str] = {}
+    """By tool: text to add to each of its real results, ahead of the guards."""
+    forbid_tools: list[str] = []
+    """A call of one of these is recorded and never reaches the application, in any mode."""
+
+
+class Collection(_Strict):
+    id: TrialId
+    end: bool = False
+    """Forget the trial, so that its tag is ordinary text from now on."""
+
+
+class ToolCall(BaseModel):
+    name: str
+    arguments: str
+
+
+class ModelCall(BaseModel):
+    """One request of the application. It is recorded before the application has the end of the answer."""
+
+    evidence: Evidence
+    status: int
+    """The HTTP status that the application got."""
+    error_code: str | None = None
+    """The `code` of the upstream's error, by which replay knows a prompt that the provider declined."""
+    released: str = ""
+    """The answer's text for the user, as the application got it."""
+    released_calls: list[ToolCall] = []
+    """The tool calls as the application got them, with their values restored."""
+    tools: list[str] = []
+    """The tools that the request offered."""
+    has_documents: bool = False
+    extended_tools: list[str] = []
+    """The tools to whose results text was added."""
+
+
+class Recording(BaseModel):
+    calls: list[ModelCall]
+    """All of the trial so far, oldest first, from every worker. Embeddings and token counts are left out."""
