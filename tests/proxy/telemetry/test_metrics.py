@@ -49,7 +49,8 @@ async def test_the_usage_chunk_goes_only_to_a_client_that_asked(door):
 
 async def test_a_running_total_is_counted_once(door, upstream):
     usages = [{"usage": {"prompt_tokens": 9, "completion_tokens": n}} for n in (1, 2, 3)]
-    upstream.handler = lambda request: stream(request, [*(wire.chunk({"content": "a"}) | u for u in usages), "[DONE]"])
+    events = [*(wire.chunk({"content": "a"}) | usage for usage in usages), wire.chunk({}, "stop"), "[DONE]"]
+    upstream.handler = lambda request: stream(request, events)
     await door.hear("chat", "?", stream=True)
     assert await door.metric("tokens_total") == 12
 
