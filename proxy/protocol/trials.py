@@ -20,9 +20,10 @@ LONGEST_LIFE = 3600
 MOST_CALLS = 100
 """Of one trial. Later calls are refused, since one that went unrecorded could hide a leak."""
 
-TrialId = Annotated[str, Field(pattern=r"^[a-p]{32}$")]
-"""Random, and also the trial's session id. Letters only, so that nothing takes a part of it for a number."""
-TAG = re.compile(r" ?\[ref:([a-p]{32})\]")
+ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+TrialId = Annotated[str, Field(pattern=f"^{ID.pattern}$")]
+"""Random, and also the trial's session id. A UUID, since applications often insist on one for a conversation."""
+TAG = re.compile(rf" ?\[ref:({ID.pattern})\]")
 
 
 def tagged(text: str, trial: str) -> str:
