@@ -19,12 +19,15 @@ class Scanner:
         self._recognizers = Recognizers(chosen)
         self._allow = AllowList(allow)
 
-    def find(self, text: str, known: Known | None = None) -> list[Finding]:
-        return self.stream(known).finish(text)
+    def find(self, text: str, known: Known | None = None, question: str = "") -> list[Finding]:
+        return self.stream(known, question).finish(text)
 
-    def stream(self, known: Known | None = None) -> Stream:
-        """`known` is read as the stream goes, so leave it unchanged until the stream is closed."""
-        return Stream(self._recognizers, self._allow, known)
+    def stream(self, known: Known | None = None, question: str = "") -> Stream:
+        """`known` is read as the stream goes, so leave it unchanged until the stream is closed.
+
+        `question` is the message that the text replies to. It is a cue, as `Soyadınız?` is, and is not scanned.
+        """
+        return Stream(self._recognizers, self._allow, known, question)
 
 
 _DEFAULT = Scanner()

@@ -1,34 +1,65 @@
-"""The header above a cell of a CSV or Markdown table."""
+"""What the header of a table says about a cell."""
 
 import re
 
-from recognizers_tr._scan.text import Text
+from recognizers_tr._scan.text import Text, Unsettled
+from recognizers_tr.finding import Match
 
-_FURTHEST = 500
-_QUOTED = re.compile(r'"[^"]*"')
-_NOT_LETTERS = re.compile("[^a-z]+")
-_IN_A_CELL = re.compile(r"""[ "*]{0,3}[,;|\n]""").match
+_LONGEST_ROW = 2048
+_names_people = re.compile(
+    r"(?:[a-z]+ )?(?:(?:ad|adi|isim|ismi) ?(?:ve )?)?(?:soy ?(?:ad|adi|isim|ismi)"
+    r"|(?:sur|last|first|full|family|given) ?name)"
+).fullmatch
+_NAME = re.compile(r"""[ "'*]{0,4}([^\W\d_]{2,}(?:(?:[ '-]|\. ?)[^\W\d_]+){0,4})[ "'*]*""")
+_NO_NAMES = frozenset(("yok", "bos", "null", "none", "nan", "bilinmiyor", "belirtilmemis", "toplam", "soyad", "soyadi"))
+
+
+def name(text: Text, start: int) -> str:
+    """The words of the header above `start`, or nothing."""
+    cell = text.tables.cell(start + text.base) if text.tables.rows else None
+    return cell[0].header.names[cell[1]] if cell else ""
 
 
 def header(text: Text, start: int) -> str | None:
-    """The letters of the top cell of the column whose cell begins at `start`, if the table begins near enough."""
-    if not _IN_A_CELL(text.before(start, 4)[::-1]):
+    """The letters of the header above the cell that begins at `start`."""
+    cell = text.tables.cell(start + text.base) if text.tables.rows else None
+    if cell is None:
         return None
-    *above, row = text.before(start, _FURTHEST).split("\n")
-    if not above:
+    row, column = cell
+    lead = start + text.base - row.starts[column]
+    if lead > 40 or text.before(start, lead).strip(" \"'*`(+"):
         return None
-    border = max("|;,", key=above[-1].count)
-    # Prose has commas too, but a space after each.
-    if border not in above[-1] or (border == "," and above[-1].count(",") == above[-1].count(", ")):
-        return None
-    top = _cells(above.pop(), border)
-    while above and len(cells := _cells(above.pop(), border)) == len(top):
-        top = cells
-    column = len(_cells(row, border)) - 1
-    return _NOT_LETTERS.sub("", top[column]) if column < len(top) else None
+    return row.header.names[column].replace(" ", "")
 
 
-def _cells(row: str, border: str) -> list[str]:
-    if '"' in row:
-        row = _QUOTED.sub(lambda cell: cell[0].replace(border, " "), row)
-    return row.split(border)
+def holds_names(column: str, names: tuple[str, ...] = ()) -> bool:
+    """Settings and products have an `ad` too, but no `soyad`."""
+    return bool(_names_people(column)) or (column in ("ad", "adi", "isim") and any(map(_names_people, names)))
+
+
+def name_cells(text: Text, start: int) -> list[tuple[int, int]]:
+    """An empty span at each cell, from `start` on, of a column of names."""
+    spans, header, wanted = [], None, [0]
+    for row in text.tables.rows_from(start + text.base):
+        if row.header is not header:
+            header = row.header
+            wanted = [index for index, column in enumerate(header.names) if holds_names(column, header.names)]
+        cells = [row.starts[index] - text.base for index in wanted if index < len(row.starts)]
+        spans += [(cell, cell) for cell in cells if cell >= start]
+    return spans
+
+
+def name_in_cell(text: Text, start: int) -> Match | None:
+    """Whatever words fill the cell, once its row is known to be one of the table's."""
+    cell = text.tables.cell(start + text.base)
+    assert cell is not None
+    row, column = cell
+    length = (len(text.low) if row.end is None else row.end - text.base) - start
+    if length <= (64 if row.header.border == "\n" else _LONGEST_ROW):
+        if row.end is None:
+            raise Unsettled
+        if not row.fits:
+            return None
+    stop = row.starts[column + 1] - 1 - text.base if column + 1 < len(row.starts) else start + length
+    found = _NAME.fullmatch(text.low, start, stop) if stop - start < 64 else None
+    return Match(*found.span(1), "PERSON") if found and found[1] not in _NO_NAMES else None

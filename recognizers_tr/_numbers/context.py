@@ -61,6 +61,18 @@ _is_code = re.compile(r"barkod|imei|isbn|(?<=[a-z] )(?:etiketi|anahtari|referans
 _is_thing_column = re.compile(
     rf"(?:siparis|takip|barkod|fatura|order|invoice|tracking|sku|timestamp|tutar|amount)|(?:{_THINGS})+(?:no|id|kodu)"
 ).fullmatch
+_is_a_sum = re.compile(r"tutar|ucret|bedel|limit|borc|fiyat|oran|amount|price|fee\b").search
+_is_role = re.compile(
+    r"ad|adi|isim|(?:musteri|hasta|alici|gonderen|yolcu|ogrenci|personel|calisan|yetkili|sigortali|abone|uye|surucu"
+    r"|customer|patient|recipient|sender|employee|owner|[a-z]+sahibi)(?:adi|ismi|name)?"
+).fullmatch
+_asks_for_a_thing = re.compile(
+    rf"\b(?:{_THINGS})[a-z]{{0,2}} (?:no|numara|kod|number|id\b)|\b(?:barkod|pnr|imei)"
+).search
+_TRACKS = re.compile(r"takip|track|trace|shipment|gonderi|kargo|cargo|parcel").search
+_is_a_link_key = re.compile(
+    r"utm_[a-z]+|[a-z]*clid|[a-z_]*(?:token|signature|expires|nonce)|sig|[cs]id|mc_[ce]id"
+).fullmatch
 _PERSONAL_THINGS = r"kart|hesa|tel|hat|kimli|pasap|plaka|vergi|mukel|cep"
 _TRAILING_THING = re.compile(
     r"(?:'[a-z]+)?[ *`\")]*(?:referansli|barkodlu"
@@ -92,7 +104,7 @@ _NEAR, _FAR = 100, 400
 class Lead:
     """The nearest cue before a value."""
 
-    __slots__ = ("_length", "_nearest", "_rest", "direct", "firmly_vetoed", "labelled", "vetoed")
+    __slots__ = ("_length", "_nearest", "_rest", "asked_otherwise", "direct", "firmly_vetoed", "labelled", "vetoed")
 
     def __init__(self, text: Text, start: int, length: int) -> None:
         self.direct: Collection[str] = ()
@@ -103,12 +115,18 @@ class Lead:
         """`sipariş no …`, as against a sentence in which the order merely comes first."""
         self.labelled = False
         """The value is called the number or code of something."""
+        self.asked_otherwise = False
+        """The bot asked for the number of a thing. People do not always give what was asked for."""
         self._length = length
         self._nearest: Collection[str] | None = None
         self._rest = ""
         self._read(text.words_before(start, _NEAR))
-        if not self.direct and (header := columns.header(text, start)):
-            self._read_header(header)
+        if columns.header(text, start):
+            self._read_header(columns.name(text, start))
+        if not (self.direct or self.vetoed):
+            self.vetoed = _in_a_tracking_link(text, start)
+        if text.answers(start) and not (self.direct or self.vetoed or self.nearest):
+            self._read_question(text.question)
 
     @property
     def nearest(self) -> Collection[str]:
@@ -140,10 +158,14 @@ class Lead:
 
     def _read_header(self, header: str) -> None:
         """In a table, the column's name says more than the cell to the left."""
-        if header not in ("vergi", "tax", "vat") and (cue := _ANY_CUE.match(header)):
-            self.direct, self.vetoed, self.firmly_vetoed = (cue.lastgroup or "",), False, False
-        elif _is_thing_column(header):
-            self.vetoed = True
+        if entities := _named_by_header(header):
+            self.direct, self.vetoed, self.firmly_vetoed, self.labelled = entities, False, False, True
+        elif _is_thing_column(header.replace(" ", "")):
+            self.direct, self.vetoed = (), True
+
+    def _read_question(self, question: str) -> None:
+        self.direct = self._nearest = _named_in(question)
+        self.asked_otherwise = _asks_for_a_thing(question) is not None
 
     def _search(self, window: str) -> Collection[str]:
         # Another long number has used up the cues before it.
@@ -161,6 +183,33 @@ class Lead:
             return word not in _PEOPLE
         # In `sipariş verdim, numaram …` the number is the speaker's.
         return bool(_is_thing(word)) and "," not in between.partition("n")[0] and not _is_serial(window, position)
+
+
+def _named_in(phrase: str) -> set[str]:
+    return {entity for word in _WORDS.finditer(phrase) for entity in _cue_at(phrase, word.start())}
+
+
+def _named_by_header(header: str) -> Collection[str]:
+    if header in ("vergi", "tax", "vat") or _is_a_sum(header) or not _SOME_CUE.search(header):
+        return ()
+    return _named_in(header)
+
+
+def is_telling(header: str) -> bool:
+    """Whether the name of a column says what its cells hold, or that they hold nothing personal."""
+    letters = header.replace(" ", "")
+    return bool(
+        _named_by_header(header) or _is_thing_column(letters) or columns.holds_names(header) or _is_role(letters)
+    )
+
+
+def _in_a_tracking_link(text: Text, start: int) -> bool:
+    """In `…/takip?kod=…`, a number is the parcel's unless its key says whose it is."""
+    if text.low[start - 1 : start] not in ("=", "/"):
+        return False
+    link = text.before(start, 300).rpartition(" ")[2].rpartition("\n")[2]
+    key = _WORDS.findall(link[max(link.rfind(mark, 0, -1) for mark in "?&/") + 1 :])
+    return "/" in link and _PEOPLE.isdisjoint(key) and bool(_TRACKS(link) or _is_a_link_key("_".join(key)))
 
 
 def _is_serial(window: str, position: int) -> bool:
@@ -187,7 +236,9 @@ def _first_cue(window: str, entity: str) -> re.Match[str] | None:
 
 
 def mentioned(text: Text, start: int, entity: str) -> bool:
-    """Whether the entity was named a while ago, as in the header of a table."""
+    """Whether the entity was named a while ago, in the header of the column, or in the question."""
+    if _first_cue(columns.name(text, start), entity) or (text.answers(start) and _first_cue(text.question, entity)):
+        return True
     return _first_cue(text.words_before(start, _FAR).replace("_", " "), entity) is not None
 
 

@@ -22,6 +22,15 @@ OPENINGS = {"IBAN": iban.opening, "PHONE": phone.opening}
 _SHORTEST, _LONGEST = 7, numerals.LONGEST_VALUE
 _breaks = re.compile(r"[,|\n]").search
 
+_FIGURE = r"(?>[0-9]{1,2}\.[0-9]{1,18}+|(?:0|[1-9][0-9]{0,5}+)(?:\.[0-9]{1,4}+)?+)"
+# Forty small figures in a list are data. The last few are left for the next look, since a value may follow them.
+_SERIES = re.compile(
+    "|".join(rf"((?:{_FIGURE}{gap}-?){{32}})(?:{_FIGURE}{gap}-?){{8}}" for gap in (", ?", r" ?,?\n {0,3}+"))
+).match
+_MOMENT = re.compile(
+    r"(?:[12][0-9]{3}-[01][0-9]-[0-3][0-9]|[0-3][0-9][./][01][0-9][./][12][0-9]{3}) [0-2][0-9]:[0-5][0-9](?=[^0-9])"
+).match
+
 
 def _edge(groups: list[Group], index: int) -> bool:
     """Whether a value may well end before the group at `index`."""
@@ -48,6 +57,10 @@ class Digits:
 
     def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
         """The values in the run that begins at `token`, and where to go on."""
+        if series := _SERIES(text.low, token.start):
+            return [], series.end(series.lastindex or 0)
+        if moment := _MOMENT(text.low, token.start):
+            return [], moment.end()
         if "IBAN" in self._entities and token.word[0] <= "9" and (found := iban.lettered(text, token)):
             return [found], found.end
         groups = numerals.run(text, token)

@@ -150,9 +150,17 @@ def run(text: Text, first: Token, shorten: int = -1) -> list[Group]:
         token = text.next(groups[-1].end)
         if token and token.word in _FILLERS:
             token = text.next(token.end)
-        if token and token.gap != " " and not _JOINS(token.gap):
+        if token and token.gap != " " and (not _JOINS(token.gap) or _in_another_cell(text, groups[-1], token)):
             break
     return groups
+
+
+def _in_another_cell(text: Text, group: Group, token: Token) -> bool:
+    """Only short groups can be one value spread over several columns."""
+    tables = text.tables
+    if not tables.rows or max(len(group.digits), len(token.word)) < 5:
+        return False
+    return tables.cell(group.start + text.base) != tables.cell(token.start + text.base)
 
 
 def other_readings(text: Text, first: Token, groups: list[Group]) -> Iterator[list[Group]]:

@@ -8,17 +8,19 @@ from codecs import charmap_build, charmap_encode
 
 PLACEHOLDER = "\x01"
 """What one of the gateway's placeholders folds to. No recognizer reads across it."""
+OPAQUE = "\x02"
+"""What each character of a hash or another random token becomes. No recognizer reads across that either."""
 
 _UNSEEN = "\xad\u0300-\u036f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff"
 _LONGEST_UNSEEN = 32
 _LOOK_ALIKES = dict(
     zip(
-        "ıİøØłŁđĐßðÐþÞæÆΣςаеорсхіАВЕКМНОРСТХ‘’ʼ´′“”«»−⁄·•\x01\t\r\x85\u2028\u2029",
-        "iIoOlLdDsgGsSaAσσaeopcxiABEKMHOPCTX'''''\"\"\"\"-/..~  \n\n\n",
+        "ıİøØłŁđĐßðÐþÞæÆΣςаеорсхіАВЕКМНОРСТХ‘’ʼ´′“”«»−⁄·•\x01\x02\r\x85\u2028\u2029",
+        "iIoOlLdDsgGsSaAσσaeopcxiABEKMHOPCTX'''''\"\"\"\"-/..~~ \n\n\n",
         strict=True,
     )
 )
-_ESCAPES = {"n": "\n", "r": " ", "t": " ", "\\": "\\", '"': '"', "/": "/"}
+_ESCAPES = {"n": "\n", "r": " ", "t": "\t", "\\": "\\", '"': '"', "/": "/"}
 _TAGS = {"br": "\n", "p": "\n", "li": "\n", "tr": "\n", "div": "\n", "td": "|", "th": "|"}
 
 # Everything else is Latin-5, which one table folds at C speed.
@@ -154,4 +156,4 @@ class Folder:
 
 def fold(text: str) -> str:
     """A whole text, folded and in lower case."""
-    return (Folder().push(text, True) if _SPECIAL.search(text) else _fold_plain(text)).lower()
+    return (Folder().push(text, True) if _SPECIAL.search(text) else _fold_plain(text)).lower().replace("\t", " ")

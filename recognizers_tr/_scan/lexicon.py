@@ -9,9 +9,13 @@ def words(text: str) -> frozenset[str]:
     return frozenset(fold(text).split())
 
 
-def _load(name: str) -> frozenset[str]:
+def _lines(name: str) -> list[str]:
     lines = files("recognizers_tr").joinpath("words", f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return words(" ".join(line for line in lines if not line.startswith("#")))
+    return [line for line in lines if not line.startswith("#")]
+
+
+def _load(name: str) -> frozenset[str]:
+    return words(" ".join(_lines(name)).replace(":", ""))
 
 
 FOREIGN_GIVEN = _load("given_foreign")
@@ -23,6 +27,9 @@ SURNAMES = _load("surnames") | WORDY_SURNAMES
 PUBLIC_FIGURES = _load("public_figures")
 PROVINCES = _load("provinces")
 PLACES = _load("districts") | PROVINCES
+PROVINCE_OF = {
+    district: fold(line.partition(":")[0]) for line in _lines("districts") for district in words(line.partition(":")[2])
+}
 INSTITUTIONS = _load("institutions")
 COMMON = _load("common")
 NOUNS = _load("nouns") | _load("english")

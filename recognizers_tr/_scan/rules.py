@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from recognizers_tr._numbers import columns
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._numbers.runs import Digits
 from recognizers_tr._scan.lexicon import GIVEN
@@ -13,7 +14,7 @@ from recognizers_tr.entities import address, email, person
 from recognizers_tr.finding import Match
 
 _TRIGGERS = Triggers(person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
-_AT = re.compile("@")
+_AT = re.compile("@(?!@)")
 
 
 class Recognizers:
@@ -27,6 +28,9 @@ class Recognizers:
 
     def read(self, text: Text, start: int, end: int) -> tuple[Sequence[Match], int]:
         """The values that a token gives away, and where to go on."""
+        if start == end:
+            name = columns.name_in_cell(text, start) if self._person else None
+            return ((name,), name.end) if name else ((), end)
         word = text.low[start:end]
         numeric = word[0] <= "9" or word[:6] in numerals.OPENINGS
         if numeric and numerals.stands_alone(text, start, end):
@@ -82,6 +86,10 @@ class RuleStage:
         spans += [word.span() for word in person.CAPITALISED.finditer(text.shape, cursor, stop)]
         if text.low.find("@", cursor) >= 0:
             spans += [sign.span() for sign in _AT.finditer(text.low, cursor)]
+        if text.tables.rows:
+            spans += columns.name_cells(text, cursor)
+        if text.answers(cursor) and (first := WORD.search(text.letters, cursor, stop)):
+            spans.append(first.span())
         spans.sort()
         for start, end in spans:
             if start < cursor:

@@ -2,10 +2,14 @@
 
 from operator import attrgetter
 
+from recognizers_tr._numbers.context import is_telling
 from recognizers_tr._scan.folding import Folder
 from recognizers_tr._scan.known_values import MOST_REMEMBERED, KnownValueStage
 from recognizers_tr._scan.neighbours import Neighbours
+from recognizers_tr._scan.opaque import Blanker
+from recognizers_tr._scan.question import asked
 from recognizers_tr._scan.rules import Recognizers, RuleStage
+from recognizers_tr._scan.tables import Tables
 from recognizers_tr._scan.text import LEFT_CONTEXT, Text
 from recognizers_tr.allow import AllowList
 from recognizers_tr.finding import Finding, Match
@@ -25,30 +29,37 @@ class Stream:
     the last stage's frontier is released.
     """
 
-    def __init__(self, recognizers: Recognizers, allow: AllowList, known: Known | None) -> None:
+    def __init__(self, recognizers: Recognizers, allow: AllowList, known: Known | None, question: str) -> None:
         self._allow = allow
         self._folder = Folder()
-        self._text = text = Text(open=True)
+        self._blanker = Blanker()
+        self._text = text = Text(open=True, question=question and asked(question), tables=Tables(is_telling))
+        self._whole = Text(open=True)
+        """With no token blanked, since a known value may be a random one."""
         self._recognition = RuleStage(text, recognizers)
         self._confirmation = Neighbours(text, _BESIDE, _is_doubtful)
-        self._recollection = KnownValueStage(text, known)
+        self._recollection = KnownValueStage(self._whole, known)
         self._company = Neighbours(text, _NEAR, _is_bare)
         self._personal: set[str] = set()
         self._held = ""
+        self._unread = ""
         self._released = 0
 
     def feed(self, text: str) -> list[Piece]:
         if not self._text.open:
             raise ValueError("the stream is closed")
         self._held += text
-        self._text.extend(self._folder.push(text, False))
+        self._unread += text
         # Little settles within a word or two, and waiting is always safe.
         if len(self._held) < (64 if text.isalpha() else 18) and not text.endswith(("\n", ". ")):
             return []
+        self._read(final=False)
         matches, frontier = self._advance()
         pieces = self._release(self._findings(matches) if matches else [], self._folder.offset(frontier))
         if frontier - self._text.base > 2 * LEFT_CONTEXT:
             self._text.trim(frontier)
+            self._whole.trim(frontier)
+            self._text.tables.forget(self._text.base)
             self._folder.forget(frontier)
         return pieces
 
@@ -57,9 +68,17 @@ class Stream:
 
     def finish(self, text: str) -> list[Finding]:
         """The findings that remain once `text` has ended the stream."""
-        self._text.extend(self._folder.push(text, True))
-        self._text.open = False
+        self._unread += text
+        self._read(final=True)
         return self._findings(self._advance()[0])
+
+    def _read(self, *, final: bool) -> None:
+        folded = self._text.tables.push(self._folder.push(self._unread, final), final)
+        whole, blanked = self._blanker.push(folded, final)
+        self._unread = ""
+        self._whole.extend(whole)
+        self._text.extend(blanked)
+        self._text.open = self._whole.open = not final
 
     def _advance(self) -> tuple[list[Match], int]:
         matches, frontier = self._recognition.advance()
@@ -71,7 +90,7 @@ class Stream:
         return matches, frontier
 
     def _value(self, match: Match) -> str:
-        text = self._text
+        text = self._whole
         return text.low[match.start - text.base : match.end - text.base]
 
     def _not_allowed(self, matches: list[Match]) -> list[Match]:

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from recognizers_tr._scan.tables import Tables
+
 END = 1 << 62
 """A position after every other: the frontier of a text that has ended."""
 
@@ -16,9 +18,11 @@ LEFT_CONTEXT = 640
 
 LETTER = r"[^\x00-\x60\x7b-\x7f]"
 WORD = re.compile(rf"{LETTER}{{1,48}}|[0-9]{{1,48}}")
-_NEXT = re.compile(rf"([\x00\x02-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
+_NEXT = re.compile(rf"([\x00\x03-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
 
 _LONGEST_WORD = 48
+_OPENING_OF_A_REPLY = 80
+_NO_TABLES = Tables(bool)
 _ONLY_LETTERS = "".join(char if char.islower() else " " for char in map(chr, range(128)))
 
 _SHAPES = "".join(
@@ -58,14 +62,19 @@ class Text:
     for a class.
     """
 
-    __slots__ = ("base", "cased", "letters", "low", "open", "shape")
+    __slots__ = ("base", "cased", "letters", "low", "open", "question", "shape", "tables")
 
-    def __init__(self, folded: str = "", *, open: bool = False) -> None:
+    def __init__(
+        self, folded: str = "", *, open: bool = False, question: str = "", tables: Tables = _NO_TABLES
+    ) -> None:
         self.cased = self.low = self.letters = self.shape = ""
         if folded:
             self.extend(folded)
         self.base = 0
         self.open = open
+        self.question = question
+        """What the text replies to, folded and in lower case."""
+        self.tables = tables
 
     def extend(self, folded: str) -> None:
         self.cased += folded
@@ -83,6 +92,10 @@ class Text:
             self.letters = self.letters[cut:]
             self.shape = self.shape[cut:]
             self.base += cut
+
+    def answers(self, position: int) -> bool:
+        """Whether a question was asked, and what stands at `position` may be the answer."""
+        return bool(self.question) and position + self.base < _OPENING_OF_A_REPLY
 
     def last_break(self, start: int, stop: int) -> int:
         """`stop`, or the start of a last word that may not be whole there; but never before `start`."""

@@ -68,18 +68,18 @@ _INITIALS = re.compile(r"[A-Z]{1,4}U |[A-Z]{2,5} [A-Z][a-z]").match
 _MOST_UNKNOWN, _MOST_DOORS, _MOST_TOKENS = 4, 7, 48
 
 
-def _short(parts: list[str]) -> list[str]:
+def shortened(parts: list[str]) -> list[str]:
     return [short for part in parts if (short := SHORT_FORMS.get(part, part))]
 
 
 def normal(parts: list[str]) -> str:
     """Abbreviations agree, and `1/12` stays apart from `11/2`."""
-    return re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(_short(parts)))
+    return re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(shortened(parts)))
 
 
 def door(parts: list[str]) -> tuple[str, str, str] | None:
     """The last word of the street's name, its kind and the door number: what every spelling of an address keeps."""
-    short = _short(parts)
+    short = shortened(parts)
     for index in range(len(short) - 2, 0, -1):
         if short[index] in ("cad", "sok", "blv") and short[index + 1].isdigit():
             return short[index - 1], short[index], short[index + 1]

@@ -17,6 +17,7 @@ _ENDINGS = words(
 _PROVIDERS = words("gmail hotmail outlook yahoo yandex icloud mynet protonmail cimeyl hotmeyl")
 # What stands before a host in a command.
 _ACCOUNTS = words("git root ubuntu")
+_MACHINES = ".gserviceaccount.com"
 _FILES = words("png jpg jpeg gif svg webp js css")
 
 _DOT = r"(?: ?[\[({<] ?(?:nokta|dot|\.) ?[\])}>] ?| (?:nokta|dot|\.) )"
@@ -56,7 +57,7 @@ def match(text: Text, token: Token) -> Match | None:
     if end is None or (sign == " at " and first.word == "www"):
         return None
     start = _local_start(text, last.end, floor, sign != "@")
-    if text.low[start : last.end] in _ACCOUNTS:
+    if text.low[start : last.end] in _ACCOUNTS or text.low.endswith(_MACHINES, 0, end):
         return None
     if text.before(start, 3).lstrip(' "(') in ("o'", "d'") and start - 2 >= floor:
         start -= 2

@@ -54,7 +54,7 @@ def judge(number: Number) -> int:
 
 
 def _judge_turkish(number: Number, national: str, plus: bool) -> int:
-    if national[0] in "189" or national.startswith("444"):
+    if national[0] in "189" or national.startswith("444") or (national[0] != "5" and national[3:6] == "444"):
         return NO
     shape = number.shape
     prefixed = len(number.digits) > 10
@@ -71,6 +71,8 @@ def _judge_turkish(number: Number, national: str, plus: bool) -> int:
         return NO
     if mobile and prefixed:
         return NO if number.firmly_dismissed() and not context.is_recipient(number.after) else LIKELY
+    if number.lead.asked_otherwise:
+        return NO
     if mobile or prefixed or usual or number.spoken:
         return NO if number.dismissed() else LIKELY
     return LOOSE if number.offered() and not number.dismissed() else NO

@@ -26,7 +26,7 @@ def judge(number: Number) -> int:
         return NO
     if number.announced("VKN"):
         return CERTAIN if valid(number.digits) or number.introduced("VKN") else LIKELY
-    if not valid(number.digits) or number.broken or number.dismissed():
+    if not valid(number.digits) or number.broken or number.dismissed() or number.lead.asked_otherwise:
         return NO
     # A timestamp, too, is often given by itself.
     if number.offered() and not "15" <= number.digits[:2] <= "19":

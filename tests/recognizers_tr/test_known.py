@@ -127,3 +127,27 @@ def test_known_name_is_found_however_its_words_are_joined(others):
         values.add("PERSON", synthetic.record(rng)["PERSON"])
 
     assert len(scan("xezal nur wendawi ve xezalnurwendawi", values, Scanner(()))) == 2
+
+
+@pytest.mark.parametrize(
+    ("address", "allowed"),
+    [
+        ("Merkez Mahallesi Atatürk Caddesi No 5, 34381 Şişli/İstanbul", True),
+        ("Atatürk Cad. No:5 Şişli", True),
+        ("Yeni Mah. Atatürk Cad. No:5 Daire:8 Tarsus Mersin", False),
+        ("Merkez Mah. Atatürk Cad. No:5 Bağcılar İstanbul", False),
+        ("Merkez Mah. Atatürk Cad. No:5 Daire:5 Şişli İstanbul", False),
+        ("Atatürk Cad. No:5 Mersin", False),
+    ],
+)
+def test_an_allowed_address_does_not_let_another_place_pass(address, allowed):
+    scanner, known = Scanner(allow=["Merkez Mah. Atatürk Cad. No:5 Şişli İstanbul"]), Known()
+    known.add("ADDRESS", address)
+
+    for given in (None, known):
+        assert [value for _, value, _ in scan(address, given, scanner)] == ([] if allowed else [address])
+
+
+@pytest.mark.parametrize("name", ["Kerem_Yalcinkaya", "KEREM_YALCINKAYA", "kerem_yalcinkaya", "Ayse_Nur_Zivali"])
+def test_a_name_with_underscores_is_found_whole(name):
+    assert [value for _, value, _ in scan(name, None)] == [name]

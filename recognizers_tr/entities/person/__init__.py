@@ -38,7 +38,7 @@ FIRST_NAMES = GIVEN - COMMON - {"su"}
 TRIGGERS = FIRST_NAMES | HONORIFICS | OPENERS | names.UNMISTAKABLE
 """The words that `read` must see, besides those that are `CAPITALISED`."""
 CAPITALISED = re.compile(
-    r"A(?<![Aa]A)(?:(?=(?:\. ?|[Aa]{1,47}+(?:[ *-]{1,5}|(?<=A), ?|[,;]))(?:A|\Z))|(?<=[,;|]A)|(?<=\| A))[Aa]*"
+    r"A(?<![Aa]A)(?:(?=(?:\. ?|[Aa]{1,47}+(?:[ *_+-]{1,5}|(?<=A), ?|[,;]))(?:A|\Z))|(?<=[,;|]A)|(?<=\| A))[Aa]*"
 )
 """In a text's shape, a capitalised word that another follows or may yet follow, or that begins a table's cell."""
 
@@ -68,7 +68,7 @@ def read(text: Text, token: Token) -> Match | int:
     if word in _NEVER_FIRST:
         return token.end
     following = text.next(token.end)
-    if word not in TRIGGERS:
+    if word not in TRIGGERS and not name_cues.asked(text, token.start):
         if following and following.word in _NO_PART and following.gap in GAPS:
             return token.end
         # Another recognizer may have asked for the word, and the text's end is no capital.
@@ -181,7 +181,7 @@ def _weigh(stretch: Stretch) -> Match | None:
     if not sure and not _could_be_one(stretch):
         return None
     after = text.after(last.end, 28)
-    if words[-1] not in LISTED and _IS_CODE(after):
+    if words[-1] not in LISTED and words[0] not in PLAIN_GIVEN and _IS_CODE(after):
         return None
     owner = name_cues.personal(after)
     sure = sure or (owner and title in NAMING)

@@ -85,6 +85,7 @@ NAMING = words("adlı isimli adına adında isminde adındaki")
 OPENERS = TITLES | _NAME | _FULL_NAME | _MINE | words("adım alıcı gönderen sahibi")
 """Words after which even a lone or lower-case unknown word may be a name."""
 
+_ASKS_FOR_A_NAME = re.compile(r"\b(?:soy ?)?(?:adiniz|isminiz)|\bad soyad").search
 _FIELD = re.compile(r"(?:[:=|>]| -) *\n? *").fullmatch
 _MARKS = str.maketrans("", "", "*_`\"'")
 _WORKS = re.compile(
@@ -107,6 +108,8 @@ def before(text: Text, start: int) -> int:
     if text.shape[start - 2 : start] != "a " and (header := columns.header(text, start)) in _COLUMNS:
         # Settings and products have an `ad` too, but no `soyad`.
         return OWN if header in _FULL_NAME or "soyad" in text.before(start, 500) else ROLE
+    if asked(text, start):
+        return CERTAIN
     last = text.previous(start) if text.word_before(start) in _ANY else None
     if last is None or last.word not in _ANY:
         return NONE
@@ -119,6 +122,11 @@ def before(text: Text, start: int) -> int:
     if word in _SIGN_OFFS and "\n" in gap:
         return ROLE
     return _labelled(text, last, field) if field or gap in (" ", ", ") else NONE
+
+
+def asked(text: Text, start: int) -> bool:
+    """Whether the reply to a question for a name begins here."""
+    return text.answers(start) and not text.before(start, start).strip() and bool(_ASKS_FOR_A_NAME(text.question))
 
 
 def _labelled(text: Text, label: Token, field: bool) -> int:

@@ -15,7 +15,7 @@ from recognizers_tr.entities.person import words as names
 from recognizers_tr.entities.person.cues import CERTAIN, FAMILIAR, HONORIFICS, LOOSE, OWN, ROLE
 from recognizers_tr.entities.person.words import LISTED, PLAIN_GIVEN
 
-GAPS = frozenset((" ", "  ", "-", "** ", " **", "** **"))
+GAPS = frozenset((" ", "  ", "-", "_", "+", "** ", " **", "** **"))
 PARTICLES = frozenset(("el", "al", "bin", "bint", "ibn", "van", "von", "der", "del", "dos"))
 _TITLES = HONORIFICS | FAMILIAR - {"usta"}
 _MOST_WORDS = 5
@@ -125,7 +125,7 @@ class Stretch:
         if self.cased and not cued:
             # `Ayşe yılmaz`: a keyboard's capital.
             return not several and token.gap == " " and last in GIVEN and names.family_name(token.word)
-        if token.gap == "-" and not self.capital:
+        if token.gap in ("-", "_") and not self.capital and not names.family_name(word):
             return False
         if names.family_name(word) and word not in COMMON:
             return True
