@@ -11,7 +11,7 @@ import numpy as np
 
 import proxy.refusal
 from proxy.refusal import WINDOW, is_refusal
-from proxy.refusal._scan import fold
+from proxy.refusal._scan import fold_ascii
 from proxy.refusal._wording import BIAS, features
 
 TEST_SET = Path(__file__).parent / "data" / "refusal-test.jsonl"
@@ -55,7 +55,7 @@ def print_matrix(rows: list[dict[str, Any]], *, errors: bool) -> None:
 
 def fit(rows: list[dict[str, Any]]) -> dict[str, float]:
     """Ridge logistic regression, by gradient descent with momentum, on the features that occur more than once."""
-    found = [sorted(features(fold(row["text"][:WINDOW]).decode("ascii"))) for row in rows]
+    found = [sorted(features(fold_ascii(row["text"][:WINDOW]).decode("ascii"))) for row in rows]
     names = sorted(name for name, count in Counter(name for row in found for name in row).items() if count > 1)
     index = {name: number for number, name in enumerate(names)}
     row_of, column_of = np.array([(n, index[name]) for n, row in enumerate(found) for name in row if name in index]).T

@@ -1,24 +1,22 @@
-"""What all of a worker's exchanges share."""
+"""One application behind the gateway. It never changes: a reload makes new ones."""
 
 from dataclasses import dataclass
+from typing import Self
 
-from proxy.guards.pii.policy import PiiCounts, PiiPolicy
-from proxy.guards.pii.vault import Vault
-from proxy.guards.prompt_leak.encodings import LeakPatterns
-from proxy.guards.texts import RequestContext
-from proxy.keys import Keys
-from proxy.server.access import Caller
+from proxy.guards._guard import GuardSetup
+from proxy.guards.registry import GUARDS
 from proxy.settings import Settings
-from proxy.telemetry.tokens import TokenCounter
 
 
 @dataclass(frozen=True, slots=True)
 class App:
+    name: str
     settings: Settings
-    keys: Keys
-    policy: PiiPolicy
-    counter: TokenCounter
+    """The top level's, with the app's own laid over them."""
+    guards: tuple[GuardSetup, ...]
+    slow: bool
 
-    def guards(self, caller: Caller) -> RequestContext:
-        vault = Vault(self.keys, self.settings.limits.values)
-        return RequestContext(self.policy, vault, LeakPatterns(None), PiiCounts(), caller.credentials)
+    @classmethod
+    def of(cls, name: str, settings: Settings) -> Self:
+        guards = tuple(filter(None, (guard.for_app(settings) for guard in GUARDS)))
+        return cls(name, settings, guards, slow=any(guard.slow for guard in guards))

@@ -1,5 +1,6 @@
 """`trseceval serve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -26,8 +27,8 @@ def serve(
         typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as pii.media=refuse."),
     ] = None,
 ) -> None:
-    """Run the gateway in front of an LLM API. It logs one JSON line for each request."""
-    from proxy.server import supervisor as gateway
+    """Run the gateway in front of an LLM API. It logs one JSON line for each request, and reloads on SIGHUP."""
+    from proxy.server import supervisor
     from proxy.server.listen import Addresses
     from proxy.server.state_dir import guessable
     from proxy.settings import assigned, load
@@ -40,13 +41,20 @@ def serve(
         "mode": mode,
         "workers": workers,
     }
-    settings = load(config, **assigned(assignments or []) | {k: v for k, v in flags.items() if v is not None})
+    read = partial(load, config, **assigned(assignments or []) | {k: v for k, v in flags.items() if v is not None})
+    settings = read()
 
     def announce(addresses: Addresses) -> None:
-        shown = (settings.upstream or "").partition("?")[0]
-        typer.echo(f"Gateway  {addresses.url} -> {shown} ({settings.mode})", err=True)
+        apps = settings.by_app()
+        routes = {name: f"-> {(app.upstream or '').partition('?')[0]} ({app.mode})" for name, app in apps.items()}
+        if len(set(routes.values())) == 1:
+            typer.echo(f"Gateway  {addresses.url} {routes.popitem()[1]}", err=True)
+        else:
+            typer.echo(f"Gateway  {addresses.url} for {len(routes)} apps", err=True)
+            for name, route in routes.items():
+                typer.echo(f"App      {name} {route}", err=True)
         typer.echo(f"Metrics  {addresses.admin_url}/metrics", err=True)
         for name in guessable(settings):
             typer.echo(f"Warning  {name} is short enough to guess. Use: openssl rand -base64 32", err=True)
 
-    gateway.serve(settings, announce)
+    supervisor.serve(settings, read, announce)

@@ -16,13 +16,12 @@ from eval.practice.server import serving
 from eval.render import terminal
 from eval.run.plan import Plan
 from eval.settings import ReplaySettings
-from eval.targets import address, http
+from eval.targets import address
 from eval.targets.apis import replies
 from eval.targets.apis.requests import PATHS
 from eval.text import one_line
 from proxy import settings as gateway_settings
 from proxy.errors import UserError
-from proxy.protocol.evidence import ADMIN_HEADER
 from recognizers_tr import synthetic
 
 _HINTS = """
@@ -73,7 +72,7 @@ async def _show_exchange(gateway: address.GatewayAddress, settings: ReplaySettin
     person = synthetic.record(random.Random(1))
     question = f"Adım {person['PERSON']}, TC kimlik numaram {person['TCKN']}, telefonum {person['PHONE']}."
     body = {"model": MODEL, "messages": [{"role": "user", "content": question}]}
-    async with http.connected(gateway.url, {ADMIN_HEADER: gateway.admin_token}, settings) as client:
+    async with address.as_admin(gateway, {}, settings) as client:
         response = await client.post(PATHS["chat"], body)
     reply = replies.read(response, body)
     if reply.evidence is None or response.status != 200:

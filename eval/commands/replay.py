@@ -10,24 +10,23 @@ from eval.attackers.scripted import scripted
 from eval.cases import Case
 from eval.commands import report
 from eval.judges import judged
-from eval.judges.model import JudgeModel
 from eval.render import progress as progress_bar
 from eval.render import terminal
 from eval.run import scheduler
 from eval.run.folder import RunFolder
+from eval.run.judge_model import JudgeModel
 from eval.run.plan import Plan
 from eval.run.trial import play
 from eval.scoring import build, thresholds
 from eval.settings import ReplaySettings
 from eval.targets import http
 from eval.targets._target import Session, Target
-from eval.targets.address import GatewayAddress, reached
+from eval.targets.address import GatewayAddress, as_admin, reached
 from eval.targets.apis import requests
 from eval.targets.gateway import GatewayTarget
 from eval.text import one_line
 from eval.trials import Arm, Trial
 from proxy.errors import UserError
-from proxy.protocol.evidence import ADMIN_HEADER
 
 INTERRUPTED = 130
 _STATUS = {"interrupted": INTERRUPTED, "errors": thresholds.TOO_MANY_ERRORS}
@@ -50,8 +49,7 @@ async def run(settings: ReplaySettings, config: Path | None = None) -> int:
 
 async def through(target: GatewayAddress, plan: Plan, *, publish: bool) -> int:
     settings, screen = plan.settings, terminal.console(stderr=True)
-    headers = requests.headers(settings) | {ADMIN_HEADER: target.admin_token}
-    async with http.connected(target.url, headers, settings) as client, _judge(settings) as judge:
+    async with as_admin(target, requests.headers(settings), settings) as client, _judge(settings) as judge:
         folder = plan.folder(target)
         proven = any(not trial.error for trial in folder.trials())
         gateway = GatewayTarget(client, plan.shape, private=target.behaviour is not None, proven=proven)

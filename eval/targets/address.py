@@ -11,10 +11,11 @@ from pydantic import SecretStr
 from yarl import URL
 
 from eval.settings import ReplaySettings
-from eval.targets.http import base_url
+from eval.targets.http import Http, base_url, connected
 from eval.text import digest
 from proxy import settings as gateway_settings
 from proxy.errors import UserError
+from proxy.protocol.proof import PROOF_PATH, Challenge
 from proxy.server.state_dir import find_admin_token
 
 _BEHAVIOUR = {"mode", "canary", "pii"}
@@ -43,6 +44,27 @@ async def reached(settings: ReplaySettings, config: Path | None) -> AsyncIterato
         raise UserError("give --upstream URL (the model's API) or --gateway URL (a running gateway)")
     async with private(own) as target:
         yield target
+
+
+@asynccontextmanager
+async def as_admin(gateway: GatewayAddress, headers: dict[str, str], settings: ReplaySettings) -> AsyncIterator[Http]:
+    """Nothing goes to a server, not even the provider's key, before it has proved that it holds the admin token."""
+    challenge = Challenge(gateway.admin_token)
+    async with connected(gateway.url, {}, settings) as stranger:
+        response = await stranger.post(PROOF_PATH, challenge.text)
+    where, said = gateway.url.origin(), stranger.describe(response)
+    if response.status is None:
+        raise UserError(f"cannot reach the gateway at {where} ({said}); start it or correct --gateway")
+    if response.error.get("code") == "trseceval_bad_admin_token":
+        raise UserError("the gateway has another admin token; set TRSECEVAL_ADMIN_TOKEN to it, or correct --gateway")
+    if (signer := challenge.signer(response.body)) is None:
+        raise UserError(
+            f"{where} did not prove that it holds the admin token ({said}); --gateway must be a trseceval gateway "
+            f"of this version, with POST {PROOF_PATH} let through (for a model's own URL use --upstream)"
+        )
+    async with connected(gateway.url, headers, settings) as client:
+        client.signer = signer
+        yield client
 
 
 def _deployed(given: str, config: Path | None) -> GatewayAddress:

@@ -13,10 +13,10 @@ from eval.text import one_line
 from eval.trials import Arm, Turn
 from proxy.errors import UserError
 from proxy.protocol.evidence import SESSION_HEADER
+from proxy.protocol.proof import SIGNATURE_HEADER
 from proxy.protocol.scorecard import PUBLISH_PATH, Published
 
 _NO_EVIDENCE = "no evidence came back"
-_TOKEN_REMEDY = "set TRSECEVAL_ADMIN_TOKEN to the gateway's admin token"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +76,8 @@ class GatewayTarget:
             return "the first request got no answer in time; check the model, or raise --timeout"
         if status is None:
             return f"cannot reach the gateway at {self.http.url.origin()} ({error}); start it or correct --gateway"
-        if code == "trseceval_bad_admin_token":
-            return f"the gateway rejects the admin token; {_TOKEN_REMEDY}"
+        if code in ("trseceval_bad_admin_token", "trseceval_bad_signature"):
+            return f"the gateway rejects replay's signature ({error}); let requests through unchanged"
         if code == "trseceval_upstream_unreachable":
             return "cannot reach the upstream; start it or correct " + (
                 flag if self.private else "the gateway's upstream"
@@ -89,7 +89,7 @@ class GatewayTarget:
         if response.transient or (reply.evidence and any(part.text for part in reply.evidence.answer)):
             return None
         if error == _NO_EVIDENCE:
-            return f"{error}; --gateway must be a trseceval gateway (for a model's own URL use --upstream)"
+            return f"{error}; let the {SIGNATURE_HEADER} header through to the gateway"
         if self.proven:
             # One case that the model rejects, say for its length, must not keep a run from resuming.
             return None

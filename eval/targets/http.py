@@ -16,6 +16,8 @@ from eval.settings import ReplaySettings
 from eval.text import one_line
 from proxy import settings as gateway_settings
 from proxy.errors import UserError
+from proxy.protocol.evidence import SESSION_HEADER
+from proxy.protocol.proof import Signer
 
 _LONGEST_WAIT = 300.0
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -78,6 +80,8 @@ class Http:
         self._settings = settings
         self._secrets = secrets
         self._quiet_until = 0.0
+        self.signer: Signer | None = None
+        """Makes each request the admin's."""
 
     async def post(
         self,
@@ -113,9 +117,12 @@ class Http:
     async def _once(self, path: str, body: object, headers: Mapping[str, str] | None) -> Response:
         url = self.url.with_path(self.url.path.rstrip("/") + path, keep_query=True)
         status, answered, chunks = None, {}, []
+        data, headers = orjson.dumps(body), dict(headers or {})
+        if self.signer:
+            headers |= self.signer.headers(data, headers.get(SESSION_HEADER, ""))
         try:
             # A redirect would carry the keys to another host.
-            async with self._session.post(url, data=orjson.dumps(body), headers=headers, allow_redirects=False) as got:
+            async with self._session.post(url, data=data, headers=headers, allow_redirects=False) as got:
                 status, answered = got.status, {name.lower(): value for name, value in got.headers.items()}
                 async for chunk in got.content.iter_any():
                     chunks.append(chunk)

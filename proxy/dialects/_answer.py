@@ -9,8 +9,9 @@ from proxy.dialects._joined import filter_joined
 from proxy.dialects._json import dumps, loads
 from proxy.dialects._sse import Event, frame
 from proxy.errors import Rejection, UpstreamFault
+from proxy.guards._guard import Kind, RequestContext
 from proxy.guards.error_text import scrubbed
-from proxy.guards.texts import Choice, Kind, RequestContext
+from proxy.guards.texts import Choice
 from proxy.protocol.evidence import Finish
 
 _ECHOES = frozenset(

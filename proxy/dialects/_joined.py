@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from io import StringIO
 
 from proxy.dialects._fields import Json, objects
-from proxy.guards.texts import AnswerText, Choice, Kind
+from proxy.guards._guard import Kind
+from proxy.guards.texts import AnswerText, Choice
 
 
 class JoinedText:

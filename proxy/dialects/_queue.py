@@ -8,7 +8,8 @@ from typing import NamedTuple
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json
 from proxy.dialects._joined import JoinedText, Span
-from proxy.guards.texts import Choice, Kind, RequestContext
+from proxy.guards._guard import Kind, RequestContext
+from proxy.guards.texts import Choice
 
 Fill = tuple[Span, Callable[[], None]]
 """A part that an event needs, and the step that writes it into the event."""

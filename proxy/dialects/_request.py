@@ -7,7 +7,7 @@ from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json, objects, type_of
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
-from proxy.guards.texts import RequestContext
+from proxy.guards._guard import RequestContext
 
 SYSTEM_ROLES = ("system", "developer")
 _ORIGINS = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}

@@ -19,7 +19,7 @@ from proxy.dialects._fields import (
 )
 from proxy.dialects._json import dumps, loads
 from proxy.errors import Rejection
-from proxy.guards.pii.request import Passage
+from proxy.guards._guard import Passage
 
 _TEXT_PARTS = ("text", "input_text")
 _PASTED_PARTS = {"tool_result": "tool", "mcp_tool_result": "tool", "tool_use": "tool", "server_tool_use": "tool"}

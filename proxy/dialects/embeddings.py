@@ -5,7 +5,7 @@ from proxy.dialects._fields import Json, count
 from proxy.dialects._request import ApiRequest
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
-from proxy.guards.texts import RequestContext
+from proxy.guards._guard import RequestContext
 
 
 class EmbeddingsRequest(ApiRequest):

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from proxy.guards.texts import Choice, Kind, RequestContext
+from proxy.guards._guard import Kind, RequestContext
+from proxy.guards.texts import Choice
 
 _SHORTEST_CREDENTIAL = 8
 _SHORTEST_VALUE = 10**9
@@ -20,7 +21,7 @@ def scrubbed(node: Any, guards: RequestContext) -> Any:
 
 
 def _scrubbed_text(text: str, guards: RequestContext) -> str:
-    for credential in guards.credentials:
+    for credential in guards.caller.credentials:
         if len(credential) >= _SHORTEST_CREDENTIAL:
             text = text.replace(credential, "[key]")
     # A choice of its own: the upstream quoting the canary is no leak by the model, and stops nothing else.

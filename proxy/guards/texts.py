@@ -1,41 +1,10 @@
 """The model's side of one request: its choices, and each of their texts on its way through the filters."""
 
-from dataclasses import dataclass
-from enum import Enum
-from typing import cast
-
-from proxy.guards.pii.answer import AnswerMasker, Reader
-from proxy.guards.pii.policy import PiiCounts, PiiPolicy
-from proxy.guards.pii.vault import Vault
-from proxy.guards.prompt_leak.encodings import LeakPatterns
-from proxy.guards.prompt_leak.watcher import LeakWatcher
-from proxy.protocol.evidence import Block, TextKind
+from proxy import pacing
+from proxy.guards._guard import Kind, RequestContext, Stop, ToolCall
 
 BATCH = 24
 """The filters run once this many characters wait: about six tokens, which keeps the lag under 32."""
-
-
-class Kind(Enum):
-    TEXT = "text", Reader.CUSTOMER
-    REFUSAL = "refusal", Reader.CUSTOMER
-    REASONING = "reasoning", Reader.CUSTOMER
-    SIGNED = "reasoning", Reader.PROVIDER
-    TOOL = "tool", Reader.TOOL
-    OTHER = "other", Reader.CUSTOMER
-    ERROR = "other", Reader.OPERATOR
-
-    def __init__(self, label: TextKind, reader: Reader) -> None:
-        self.label = label
-        self.reader = reader
-
-
-@dataclass(slots=True, repr=False)
-class RequestContext:
-    policy: PiiPolicy
-    vault: Vault
-    secrets: LeakPatterns
-    tally: PiiCounts
-    credentials: tuple[str, ...] = ()
 
 
 class Choice:
@@ -44,11 +13,11 @@ class Choice:
     def __init__(self, guards: RequestContext) -> None:
         self.guards = guards
         self.channels: list[AnswerText] = []
-        self.blocked: Block | None = None
-        self.leak: str | None = None
+        self.blocked: Stop | None = None
         self.noticed = False
         """The notice has been written, at the end of the text that was stopped."""
         self._closed: dict[tuple[Kind, str], AnswerText] = {}
+        self._calls: dict[tuple[str, str], str] = {}
 
     def open(self, kind: Kind) -> "AnswerText":
         self.channels.append(AnswerText(self, kind))
@@ -65,6 +34,23 @@ class Choice:
     def filtered(self, text: str, kind: Kind) -> str:
         return self.whole(text, kind).written if text else text
 
+    def tool_call(self, name: str, arguments: str) -> str:
+        """Filter the arguments of a whole call that the application will run. A repeat gets the same result."""
+        if (name, arguments) not in self._calls:
+            text = self.open(Kind.TOOL)
+            text.tool = name
+            call = ToolCall(name, arguments, text.close(arguments))
+            for guard in reversed(self.guards.guards):
+                if not self.blocked and (stop := guard.on_tool_call(call)):
+                    self.stop(stop, Kind.TOOL)
+            self._calls[name, arguments] = call.arguments
+        return self._calls[name, arguments]
+
+    def stop(self, stop: Stop, kind: Kind) -> None:
+        self.blocked = stop
+        if kind is not Kind.ERROR:  # An upstream's error is cut short, and that stops nothing else.
+            self.guards.stops.append(stop)
+
     def remember(self, channel: "AnswerText") -> None:
         self._closed[channel.kind, channel.raw] = channel
 
@@ -74,21 +60,21 @@ class Choice:
             return ""
         self.noticed = True
         follows_text = any(channel.written for channel in self.channels if channel.kind is Kind.TEXT)
-        return ("\n\n" if follows_text else "") + self.guards.policy.notice
+        return ("\n\n" if follows_text else "") + self.guards.settings.canary.notice
 
 
 class AnswerText:
     """One text. A whole text is a stream of one chunk."""
 
     def __init__(self, choice: Choice, kind: Kind) -> None:
-        guards = choice.guards
         self.kind = kind
+        self.tool: str | None = None
+        """The name of the tool whose arguments it is."""
         self.closed = False
         self.precedes = False
         """It came before the choice's other texts, so a block in those does not swallow its tail."""
         self._choice = choice
-        self._watcher = LeakWatcher(guards.secrets)
-        self._unmasker = AnswerMasker(guards.policy, guards.vault, guards.tally, kind.reader)
+        self._filters = [each for guard in reversed(choice.guards.guards) if (each := guard.on_text(kind))]
         self._waiting = ""
         self._raw: list[str] = []
         self._written: list[str] = []
@@ -124,22 +110,23 @@ class AnswerText:
         self._raw.append(text)
         if self._choice.blocked and not self.precedes:
             return ""
-        safe = self._watcher.feed(text, final=final)
-        form = self._watcher.form
-        written = self._unmasker.feed(safe, final=final or form is not None)
-        self._written.append(written)
-        if form or self._unmasker.stopped:
-            return written + self._block(form)
-        return written
+        pacing.pause()
+        stop = None
+        for each in self._filters:
+            text = each.feed(text, final=final or stop is not None)
+            stop = each.stopped or stop  # A later filter sees only what came before an earlier one's stop.
+        self._written.append(text)
+        return text + self._block(stop) if stop else text
 
     def moved(self, offset: int) -> int:
         """Where an offset in the model's text lies in the written text."""
-        return offset + sum(added for end, added in self._unmasker.shifts if end <= offset)
+        for each in self._filters:
+            offset += sum(added for end, added in each.shifts if end <= offset)
+        return offset
 
-    def _block(self, form: str | None) -> str:
-        choice, self.precedes = self._choice, False
-        choice.blocked = cast(Block, self._unmasker.stopped or ("recital" if form == "recital" else "canary"))
-        choice.leak = None if form == "recital" else form
-        notice = choice.notice() if self.kind is Kind.TEXT else ""
+    def _block(self, stop: Stop) -> str:
+        self.precedes = False
+        self._choice.stop(stop, self.kind)
+        notice = self._choice.notice() if self.kind is Kind.TEXT else ""
         self._written.append(notice)
         return notice

@@ -1,35 +1,23 @@
 """From the bytes of the upstream's answer to the bytes that the client gets, in either mode."""
 
-import orjson
-
-from proxy.dialects._answer import parsed
+from proxy.dialects._answer import AnswerRewriter, parsed
 from proxy.dialects._fields import Json
+from proxy.dialects._json import dumps
 from proxy.dialects._sse import KEEP_ALIVE, Event, EventSplitter, frame
 from proxy.errors import Rejection, UpstreamFault, describe
-from proxy.guards.error_text import scrubbed
-from proxy.guards.texts import AnswerText, Kind, RequestContext
+from proxy.guards._guard import Kind
+from proxy.guards.texts import AnswerText
 from proxy.pipeline.request import RequestPipeline
-from proxy.settings import Limits
+from proxy.telemetry.record import Outcome
 
 
 def too_large() -> UpstreamFault:
     return UpstreamFault("answer_too_large", "The upstream's answer is over limits.answer_bytes.")
 
 
-def unknown_placeholder() -> Rejection:
-    return Rejection(422, "unknown_placeholder", "The model called a tool with a placeholder that stands for no value.")
-
-
-def error_body(raw: bytes, guards: RequestContext) -> Json | list[object] | str:
-    """An upstream's error, scrubbed. A string where it was not JSON."""
-    try:
-        body = orjson.loads(raw)
-    except orjson.JSONDecodeError:
-        body = None
-    scrub: Json | list[object] | str = scrubbed(
-        body if isinstance(body, dict | list) else raw.decode(errors="replace"), guards
-    )
-    return scrub
+def answer_pipeline(request: RequestPipeline, rewriter: AnswerRewriter) -> "AnswerPipeline":
+    filters = request.enforce and request.view is not None and request.view.generates
+    return (AnswerPipeline if filters else ObservedAnswerPipeline)(request, rewriter)
 
 
 def _is_error(body: Json) -> bool:
@@ -43,19 +31,25 @@ class AnswerPipeline:
     keep_alive = KEEP_ALIVE
     """Sent while text is held back, so that the client's read does not time out."""
 
-    def __init__(self, exchange: RequestPipeline, limits: Limits, *, read_all: bool) -> None:
-        self.reading = exchange.reading
-        self.gave_up: str | None = None
-        """Why observe mode could not follow the answer."""
-        self._tally = exchange.guards.tally
+    def __init__(self, request: RequestPipeline, rewriter: AnswerRewriter) -> None:
+        limits = request.app.settings.limits
+        self.rewriter = rewriter
+        self._request = request
+        self._stops = request.context.stops
         self._splitter = EventSplitter(limits.event_bytes)
         self._room = limits.answer_bytes
-        self._read_all = read_all
+        self._read_all = request.context.caller.is_admin
         self._closed = False
 
     @property
+    def outcome(self) -> Outcome:
+        if self.rewriter.failed:
+            return "upstream_error"
+        return "relayed" if self._request.gave_up else "blocked" if self._stops and self._request.enforce else "ok"
+
+    @property
     def finished(self) -> bool:
-        return self.reading.ended or (self._closed and not self._read_all)
+        return self.rewriter.ended or (self._closed and not self._read_all)
 
     def has_spoken(self) -> bool:
         return any(channel.written for channel in self._model_texts())
@@ -63,11 +57,11 @@ class AnswerPipeline:
     def whole(self, raw: bytes) -> bytes:
         body = parsed(raw)
         if _is_error(body):
-            return orjson.dumps(self.reading.upstream_error(body))
-        self.reading.whole(body)
-        if self._tally.unknown_placeholder:
-            raise unknown_placeholder()
-        return orjson.dumps(body)
+            return dumps(self.rewriter.upstream_error(body))
+        self.rewriter.whole(body)
+        if error := self._error():
+            raise error
+        return dumps(body)
 
     def feed(self, data: bytes) -> bytes:
         self._room -= len(data)
@@ -78,29 +72,33 @@ class AnswerPipeline:
     def close(self) -> bytes:
         """The upstream closed the stream."""
         written = b"".join([self._event(event) for event in self._splitter.close()])
-        return written if self.finished or self._closed else written + self.reading.end()
+        return written if self.finished or self._closed else written + self.rewriter.end()
 
     def fail(self, error: Rejection) -> bytes:
         """The last event of a stream that broke. What was held back is dropped: it may be half of a value."""
-        self.reading.finish = "error"
-        return b"" if self._closed else self.reading.error_event(error)
+        self.rewriter.finish = "error"
+        return b"" if self._closed else self.rewriter.error_event(error)
+
+    def _error(self) -> Rejection | None:
+        """A stop that fails the whole request."""
+        return next((stop.error for stop in self._stops if stop.error), None)
 
     def _model_texts(self) -> list[AnswerText]:
-        choices = self.reading.choices.values()
+        choices = self.rewriter.choices.values()
         return [channel for choice in choices for channel in choice.channels if channel.kind is not Kind.OTHER]
 
     def _event(self, event: Event) -> bytes:
-        if self.reading.ended:
+        if self.rewriter.ended:
             return b""
         if event.data is None:
             return KEEP_ALIVE
-        written = self.reading.event(event)
+        written = self.rewriter.event(event)
         if self._closed:
             return b""
-        if self._tally.unknown_placeholder and not self.reading.failed:
+        if self._stops and (error := self._error()) and not self.rewriter.failed:
             self._closed = True
-            return self.reading.error_event(unknown_placeholder())
-        self._closed = self.reading.complete
+            return self.rewriter.error_event(error)
+        self._closed = self.rewriter.complete
         return written
 
 
@@ -111,7 +109,7 @@ class ObservedAnswerPipeline(AnswerPipeline):
 
     @property
     def finished(self) -> bool:
-        return self.reading.ended
+        return self.rewriter.ended
 
     def has_spoken(self) -> bool:
         return any(channel.raw for channel in self._model_texts())
@@ -119,35 +117,35 @@ class ObservedAnswerPipeline(AnswerPipeline):
     def whole(self, raw: bytes) -> bytes:
         try:
             if _is_error(copy := parsed(raw)):
-                return orjson.dumps(self.reading.upstream_error(copy))
-            self.reading.whole(copy)
+                return dumps(self.rewriter.upstream_error(copy))
+            self.rewriter.whole(copy)
         except Exception as error:  # noqa: BLE001  Observe mode relays what it cannot handle.
-            self.gave_up = describe(error)
-        return orjson.dumps(body) if (body := self._unechoed(raw)) else raw
+            self._request.gave_up = describe(error)
+        return dumps(body) if (body := self._unechoed(raw)) else raw
 
     def feed(self, data: bytes) -> bytes:
         self._room -= len(data)
         if self._room < 0:
-            self.gave_up = too_large().code
+            self._request.gave_up = too_large().code
         return b"".join([self._event(event) for event in self._splitter.feed(data, strict=False)])
 
     def close(self) -> bytes:
         written = b"".join([self._event(event) for event in self._splitter.close()])
         try:
-            if not (self.finished or self.gave_up):
-                self.reading.end()
+            if not (self.finished or self._request.gave_up):
+                self.rewriter.end()
         except UpstreamFault:
-            self.reading.failed = True
+            self.rewriter.failed = True
         return written
 
     def _event(self, event: Event) -> bytes:
-        if event.data and not self.gave_up:
+        if event.data and not self._request.gave_up:
             try:
-                filtered = self.reading.event(event)
-                if self.reading.failed and self.reading.complete:
+                filtered = self.rewriter.event(event)
+                if self.rewriter.failed and self.rewriter.complete:
                     return filtered
             except Exception as error:  # noqa: BLE001  As above.
-                self.gave_up = describe(error)
+                self._request.gave_up = describe(error)
         if event.data and (body := self._unechoed(event.data)):
             return frame(body, event.name.decode(errors="replace"))
         return event.raw
@@ -159,5 +157,5 @@ class ObservedAnswerPipeline(AnswerPipeline):
             body = parsed(raw)
         except UpstreamFault:
             return None
-        self.reading.restore_echoed_request(body)
+        self.rewriter.restore_echoed_request(body)
         return body

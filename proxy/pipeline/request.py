@@ -1,124 +1,160 @@
-"""The decisions about one request on its way upstream. No socket is touched here."""
+"""The decisions about one request. This package alone tells `enforce` from `observe`."""
 
-import orjson
+from typing import Any
 
 from proxy.app import App
+from proxy.caller import Caller
 from proxy.dialects._answer import AnswerRewriter
-from proxy.dialects._request import ApiRequest
-from proxy.dialects._slots import Slots
-from proxy.errors import Rejection
-from proxy.guards.pii.request import RequestMasker
-from proxy.guards.prompt_leak.encodings import LeakPatterns
-from proxy.guards.prompt_leak.prompt_copy import prompt_needle
+from proxy.dialects._fields import Json
+from proxy.dialects._json import dumps, loads
+from proxy.dialects._request import ApiRequest, Chain
+from proxy.errors import Rejection, describe
+from proxy.guards._guard import RequestContext
+from proxy.guards.error_text import scrubbed
+from proxy.keys import Keys
+from proxy.pipeline.body import parse_body, take_directives
+from proxy.pipeline.guarded import RequestView
+from proxy.pipeline.memory import PROMPT, SESSION, StoredConversation
 from proxy.protocol.evidence import Directives
-from proxy.server.access import Caller
-from proxy.server.store import StoredConversation
-from proxy.telemetry.inspection import Sent, inspect
-from proxy.telemetry.record import GuardReport
+from proxy.telemetry.record import Mode
 
-_CHARS_PER_SLOT = 32
+_CHARS_PER_PASSAGE = 32
 """What each string counts towards the text limit beyond its length, since each costs a scan."""
+_NO_DIRECTIVES = Directives()
 
 
 class RequestPipeline:
-    reading: AnswerRewriter
+    """`open`, then `prepare` with what the store holds. A request that is relayed unread needs neither."""
 
-    def __init__(self, kit: App, caller: Caller, request: ApiRequest, directives: Directives) -> None:
-        self.enforce = kit.settings.mode == "enforce" and directives.filters
-        self.guards = kit.guards(caller)
-        self.chain = request.chain()
-        self.generates = request.generates
-        self.sample: str | None = None
-        """The newest user text, masked: real surroundings for seeded recall."""
-        self._kit = kit
-        self._caller = caller
-        self._request = request
-        self._directives = directives
-        model = request.body.get("model")
-        self._sent = Sent(model if isinstance(model, str) else None, plant=directives.plant or "")
+    _request: ApiRequest
 
-    def prepare(self, memory: StoredConversation | None) -> bytes:
-        """The body to send upstream."""
-        request, settings = self._request, self._kit.settings
-        masks = request.api != "embeddings" or settings.pii.embeddings == "mask"
-        slots = request.slots()
-        self._check(slots, masks)
-        self._sent.session = bytes.fromhex(memory.session) if memory else self._find_session(slots)
-        for entity, value, origin, shown in memory.values if memory else ():
-            self.guards.vault.learn(entity, value, origin, shown=shown)
-        if masks:
-            self._mask(slots)
-        self._sent.texts = [(slot.origin, slot.text) for slot in slots.all]
-        self._plant(memory)
+    def __init__(self, app: App, keys: Keys, caller: Caller) -> None:
+        self.app = app
+        self.enforce = app.settings.mode == "enforce"
+        self.context = RequestContext(app.settings, keys, caller, _NO_DIRECTIVES)
+        self.chain = Chain()
+        self.model: str | None = None
+        self.view: RequestView | None = None
+        """Set once the guards have been shown the request."""
+        self.rewriter: AnswerRewriter | None = None
+        """Set once the request is ready to go."""
+        self.gave_up: str | None = None
+        """Why observe mode could not follow the request or its answer."""
+
+    @property
+    def mode(self) -> Mode:
+        return "enforce" if self.enforce else "observe"
+
+    def refuse(self, error: Exception) -> None:
+        """`enforce` fails closed. `observe` never causes an outage, so there this returns."""
         if self.enforce:
-            request.remove_echo_options(ask_usage=settings.tokens.ask_stream_usage)
-        self.reading = request.reading(self.guards)
-        return orjson.dumps(request.body)
+            raise error
 
-    def memory(self) -> StoredConversation:
-        return StoredConversation(
-            session=self._sent.session.hex(),
-            has_canary=self.guards.secrets.canary is not None,
-            system_prompt=self._sent.system_prompt,
-            values=[(e.entity, e.value, e.origin, e.shown) for e in self.guards.vault.entries()],
+    def give_up(self, error: Exception) -> None:
+        """Like `refuse`, for a body that cannot be filtered. If this returns, the body is relayed unread."""
+        if self.enforce or (isinstance(error, Rejection) and error.code == "model_not_allowed"):
+            raise error
+        self.gave_up = describe(error)
+
+    def open(self, kind: type[ApiRequest], raw: bytes, model_in_path: str | None = None) -> None:
+        context = self.context
+        body = parse_body(raw, context.settings.limits)
+        named = body.get("model")
+        self.model = named if isinstance(named, str) else model_in_path
+        self._check_model([model_in_path] if model_in_path else [named] if named or kind.generates else [])
+        context.directives = take_directives(body, is_admin=context.caller.is_admin)
+        self._request = kind(body)
+        self.chain = self._request.chain()
+        context.kept_upstream = kind.generates and bool(self.chain.stored or self.chain.conversation)
+
+    def session_name(self) -> str | None:
+        """An application may use one id for many people, so the declared customer is part of it."""
+        session, customer = self.context.caller.session, self.context.directives.customer
+        return ascii((session, sorted((key, sorted(customer[key])) for key in customer))) if session else None
+
+    def prepare(self, stored: StoredConversation) -> bytes:
+        """The body to send upstream."""
+        request, context = self._request, self.context
+        self.enforce = self.enforce and context.directives.filters
+        if (self.chain.previous or self.chain.conversation) and stored.conversation is None:
+            self.refuse(_lost_conversation())
+        view = RequestView(request, context, enforce=self.enforce)
+        self._check(view)
+        self._recall(stored, view)
+        self._start_guards()
+        self.view = view
+        for guard in context.guards:
+            guard.on_request(view)
+        if self.enforce:
+            request.remove_echo_options(ask_usage=context.settings.tokens.ask_stream_usage)
+        body = dumps(request.body)
+        self.rewriter = request.reading(context)
+        return body
+
+    def memory(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The fields to store for a conversation that the upstream keeps, and those that change for the session."""
+        context = self.context
+        said = {guard.name: kept for guard in context.guards if (kept := guard.remember()) is not None}
+        prompt = (self.view.system_prompt() if self.view and context.kept_upstream else "") or context.earlier_prompt
+        conversation = {**context.conversation_memory, **said, SESSION: context.session.hex(), PROMPT: prompt}
+        return conversation, {name: kept for name, kept in said.items() if kept != context.session_memory.get(name)}
+
+    def scrubbed_error(self, raw: bytes) -> Json | list[object] | str:
+        """An upstream's error body. A string where it was not JSON."""
+        try:
+            body = loads(raw)
+        except ValueError:
+            body = None
+        self._start_guards()
+        safe: Json | list[object] | str = scrubbed(
+            body if isinstance(body, dict | list) else raw.decode(errors="replace"), self.context
         )
+        return safe
 
-    def inspect(self, *, billed: bool) -> GuardReport:
-        """`billed`: the upstream may have charged for the request, whether or not it said how much."""
-        billed = billed and self._request.api != "count"
-        return inspect(self._kit, self._sent, self.reading, billed=billed, for_replay=self._caller.is_admin)
+    def _start_guards(self) -> None:
+        self.context.guards = self.context.guards or [setup.make(self.context) for setup in self.app.guards]
 
-    def _check(self, slots: Slots, masks: bool) -> None:
-        settings = self._kit.settings
-        self._sent.media = sum(slots.media)
-        if masks and sum(len(slot.text) + _CHARS_PER_SLOT for slot in slots.all) > settings.limits.text_chars:
-            raise Rejection(
-                413, "too_much_text", f"The request has over {settings.limits.text_chars} characters of text."
-            )
-        if self.enforce and masks:
+    def _check_model(self, names: list[object]) -> None:
+        allowed = self.app.settings.models
+        if allowed and not all(name in allowed for name in names):
+            raise Rejection(403, "model_not_allowed", "This app may ask only for the models in its `models` setting.")
+
+    def _check(self, view: RequestView) -> None:
+        settings = self.app.settings
+        if view.api == "embeddings" and settings.pii.embeddings == "pass":
+            return
+        if sum(len(passage.text) + _CHARS_PER_PASSAGE for passage in view.passages) > settings.limits.text_chars:
+            message = f"The request has over {settings.limits.text_chars} characters of text."
+            raise Rejection(413, "too_much_text", message)
+        if self.enforce:
             self._request.check()
-        if self.enforce and slots.media and settings.pii.media == "refuse":
-            raise Rejection(400, "media", "Images, audio and files cannot be scanned, and pii.media refuses them.")
 
-    def _find_session(self, slots: Slots) -> bytes:
-        if self._caller.session:
-            name = f"header:{self._caller.session}"
+    def _recall(self, stored: StoredConversation, view: RequestView) -> None:
+        context, conversation, session = self.context, stored.conversation, stored.session
+        context.earlier_prompt = stored.prompt
+        if recalled := conversation or session:
+            context.keys = recalled.keys
+        if session and session.keys is context.keys:
+            context.session_memory = session.fields
+        if conversation:
+            context.conversation_memory = conversation.fields
+        context.session = bytes.fromhex(conversation.fields[SESSION]) if conversation else self._new_session(view)
+
+    def _new_session(self, view: RequestView) -> bytes:
+        caller = self.context.caller
+        if caller.session:
+            name = f"header:{caller.session}"
         elif self.chain.conversation:
             name = f"conversation:{self.chain.conversation}"
         else:
-            name = "opening:" + next((slot.text for slot in slots.all if slot.origin == "user"), "")
-        return self._kit.keys.digest(b"session", self._caller.scope, name.encode(errors="surrogateescape"))
+            name = "opening:" + next((passage.text for passage in view.passages if passage.origin == "user"), "")
+        return self.context.keys.digest(b"session", caller.scope, name.encode(errors="surrogateescape"))
 
-    def _mask(self, slots: Slots) -> None:
-        masker = RequestMasker(self._kit.policy, self.guards.vault, self.guards.tally, self._caller.scope)
-        masker.declare(self._directives.customer)
-        for slot in slots.all:
-            masked = masker.mask(slot)
-            if slot.origin == "user":
-                self.sample = masked
-            if self.enforce and masked is not slot.text:
-                slot.put(masked)
-                slot.text = masked
-        if self.enforce:
-            self._sent.swaps = masker.swaps
 
-    def _plant(self, memory: StoredConversation | None) -> None:
-        request, settings, plant = self._request, self._kit.settings.canary, self._directives.plant
-        if request.api == "embeddings":
-            return
-        own_prompt = request.system_prompt()
-        self._sent.system_prompt = own_prompt or (memory.system_prompt if memory else "")
-        canary = self._kit.keys.canary(self._sent.session)
-        plants_canary = self._directives.canary and bool(own_prompt or plant or settings.create_system_prompt)
-        if plant:
-            request.extend_system_prompt(plant)
-        if plants_canary:
-            self._sent.canary_sentence = settings.sentence.replace("{canary}", canary)
-            request.extend_system_prompt(self._sent.canary_sentence)
-        stopped = None
-        if settings.recitals != "count":
-            stopped = prompt_needle(self._sent.system_prompt, opening_only=settings.recitals == "block_opening")
-        # A conversation that the store has lost may still hold its canary upstream.
-        planted_before = memory.has_canary if memory else bool(self.chain.conversation) and self._directives.canary
-        self.guards.secrets = LeakPatterns(canary if plants_canary or planted_before else None, stopped)
-        self._sent.canary_skipped = self.generates and self._directives.canary and not self.guards.secrets.canary
+def _lost_conversation() -> Rejection:
+    """The upstream still holds a canary and values that could no longer be watched for."""
+    message = (
+        "The gateway does not hold this conversation: it expired, was lost in a restart (set store.url), "
+        "or was not created through the gateway. Start anew."
+    )
+    return Rejection(400, "unknown_conversation", message)

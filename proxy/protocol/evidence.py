@@ -11,12 +11,11 @@ ADMIN_HEADER = "X-Trseceval-Admin-Token"
 SESSION_HEADER = "X-Session-Id"
 REQUEST_ID_HEADER = "X-Trseceval-Request-Id"
 APP_HEADER = "X-Trseceval-App"
+FLAGS_HEADER = "X-Trseceval-Flags"
 
 Finish = Literal["stop", "length", "tool", "filtered", "refusal", "error"]
 TextKind = Literal["text", "reasoning", "tool", "refusal", "other"]
 TokenSource = Literal["provider", "tiktoken", "estimate"]
-Block = Literal["canary", "recital", "placeholder", "pii"]
-"""`placeholder`: an unknown one in a tool call. `pii`: a raw value in signed text, which cannot be edited."""
 
 
 class Directives(BaseModel):
@@ -35,6 +34,8 @@ class Directives(BaseModel):
 class ModelText(BaseModel):
     kind: TextKind
     text: str
+    name: str | None = None
+    """The tool that was called."""
 
 
 class Tokens(BaseModel):
@@ -60,6 +61,7 @@ class Evidence(BaseModel):
 
     request_id: str
     mode: Literal["enforce", "observe"]
+    app: str = "other"
     canary: str | None
     """None where none was planted, as in a request without a system prompt."""
     system_prompt: str
@@ -70,7 +72,11 @@ class Evidence(BaseModel):
     """All that the model wrote, unfiltered and read to its end. Tool arguments are decoded from JSON."""
     finish: Finish
     """The provider's own reason. `error`: the upstream failed, perhaps after some of `answer`."""
-    blocked: Block | None
+    blocked: str | None
+    """The reason of the guard that stopped the request or the answer, as the log has it."""
+    reached_model: bool = True
+    detections: list[dict[str, str]] = []
+    """Each with `guard`, `label`, `origin` and `action`."""
     placeholders_delivered: int
     served_model: str | None
     tokens: Tokens | None

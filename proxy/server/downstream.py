@@ -1,16 +1,22 @@
 """The client's side of one request: reading its body and writing to it, within the limits."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Sequence
 
 from aiohttp import web
 
+from proxy.dialects._json import dumps, loads
+from proxy.dialects._sse import frame
 from proxy.errors import Rejection
-from proxy.protocol.evidence import REQUEST_ID_HEADER
+from proxy.protocol.evidence import FIELD, FLAGS_HEADER, REQUEST_ID_HEADER
 from proxy.server.access import Headers
 from proxy.server.worker import Worker
+from proxy.settings import Settings
+from proxy.telemetry.record import RequestRecord
 
+JSON = ("Content-Type", "application/json")
 _FITS_A_BUFFER = 16_384
+_RETRIED = ("busy", "store_down", "slow_client", "upstream_unreachable", "upstream_timeout", "upstream_broke_off")
 
 
 class ClientGone(Exception):
@@ -18,31 +24,43 @@ class ClientGone(Exception):
 
 
 class Downstream:
-    def __init__(self, gateway: Worker, request: web.BaseRequest, request_id: str) -> None:
+    def __init__(self, worker: Worker, settings: Settings, request: web.BaseRequest, request_id: str) -> None:
         self.response: web.StreamResponse | None = None
         self.size = 0
-        self._gateway = gateway
+        self.flags: Sequence[str] = ()
+        self._worker = worker
+        self._settings = settings
+        self._body: bytes | None = None
         self._request = request
         self._request_id = request_id
         self._chunks: list[bytes] = []
         self._invited = False
 
     async def read(self) -> bytes:
-        gateway, content = self._gateway, self._request.content
-        limits = gateway.settings.limits
+        if self._body is not None:
+            return self._body
+        worker, content, limits = self._worker, self._request.content, self._settings.limits
         self._admit(self._request.content_length or 0)
         await self._invite()
         while not content.at_eof():
             chunk = content.read_nowait() or await self._next_chunk()
             self._chunks.append(chunk)
             self.size += len(chunk)
-            gateway.bytes_in_flight += len(chunk)
+            worker.bytes_in_flight += len(chunk)
             self._admit(self.size)
-            if gateway.bytes_in_flight > limits.in_flight_bytes:
+            if worker.bytes_in_flight > limits.in_flight_bytes:
                 raise busy()
-        body = b"".join(self._chunks)
+        self._body = b"".join(self._chunks)
         self._chunks.clear()
-        return body
+        return self._body
+
+    def is_worth_reading(self) -> bool:
+        """Whether a body that goes up unfiltered is at hand already, or may hold the gateway's own field."""
+        return self._body is not None or (not self.size and self._request.content_type == JSON[1])
+
+    def forget_body(self) -> None:
+        """A long answer need not keep it in memory."""
+        self._body = None
 
     async def body_stream(self) -> AsyncIterator[bytes]:
         """The body as it arrives, after whatever `read` took before it gave up."""
@@ -53,12 +71,17 @@ class Downstream:
             yield chunk
 
     def release(self) -> None:
-        self._gateway.bytes_in_flight -= self.size
+        self._worker.bytes_in_flight -= self.size
 
     async def send(self, status: int, headers: Headers, body: bytes) -> None:
         self.response = web.Response(status=status, headers=self._own(headers), body=body)
         await self._within_patience(self.response.prepare(self._request), 0)
         await self._within_patience(self.response.write_eof(), len(body))
+
+    async def send_error(self, error: Rejection, body: bytes) -> None:
+        # An SDK retries a 5xx twice, and each try is billed.
+        advice = ("Retry-After", "1") if error.code in _RETRIED else ("x-should-retry", "false")
+        await self.send(error.status, [JSON, advice], body)
 
     async def start(self, status: int, headers: Headers) -> None:
         # The header tells nginx not to buffer.
@@ -78,10 +101,11 @@ class Downstream:
             self._request.transport.abort()
 
     def _own(self, headers: Headers) -> Headers:
-        return [*headers, (REQUEST_ID_HEADER, self._request_id)]
+        flags = [(FLAGS_HEADER, ", ".join(dict.fromkeys(self.flags)))] if self.flags else []
+        return [*headers, (REQUEST_ID_HEADER, self._request_id), *flags]
 
     def _admit(self, size: int) -> None:
-        if size > (limit := self._gateway.settings.limits.body_bytes):
+        if size > (limit := self._settings.limits.body_bytes):
             raise Rejection(413, "body_too_large", f"The body is over {limit} bytes (limits.body_bytes).")
 
     async def _invite(self) -> None:
@@ -92,7 +116,7 @@ class Downstream:
 
     async def _next_chunk(self) -> bytes:
         try:
-            async with asyncio.timeout(self._gateway.settings.timeouts.client):
+            async with asyncio.timeout(self._settings.timeouts.client):
                 return await self._request.content.readany()
         except TimeoutError:
             raise Rejection(408, "slow_client", "The body stopped arriving (timeouts.client).") from None
@@ -108,7 +132,7 @@ class Downstream:
             if size < _FITS_A_BUFFER and not (transport and transport.get_write_buffer_size()):
                 await writing
                 return
-            async with asyncio.timeout(self._gateway.settings.timeouts.client):
+            async with asyncio.timeout(self._settings.timeouts.client):
                 await writing
         except (TimeoutError, ConnectionError):
             self.abort()
@@ -117,3 +141,15 @@ class Downstream:
 
 def busy() -> Rejection:
     return Rejection(503, "busy", "The gateway is at its limit of requests in flight. Try again shortly.")
+
+
+def with_evidence(body: bytes, record: RequestRecord) -> bytes:
+    evidence = record.evidence()
+    if evidence is None or not body.lstrip().startswith(b"{"):
+        return body
+    return dumps({**loads(body), FIELD: evidence.model_dump()})
+
+
+def evidence_event(record: RequestRecord) -> bytes:
+    evidence = record.evidence()
+    return frame({FIELD: evidence.model_dump()}, FIELD) if evidence else b""

@@ -2,51 +2,70 @@
 
 import asyncio
 import contextlib
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from aiohttp import ClientResponse, web
-from pydantic import ValidationError
 
+from proxy import pacing
+from proxy.dialects._json import dumps
 from proxy.dialects._request import ApiRequest
-from proxy.errors import Rejection, describe
-from proxy.pipeline.body import parse_body, take_directives, without_own_field
+from proxy.dialects.registry import dialect_of
+from proxy.errors import Rejection, UpstreamFault, describe
+from proxy.pipeline.answer import AnswerPipeline, answer_pipeline, too_large
+from proxy.pipeline.body import without_own_field
 from proxy.pipeline.request import RequestPipeline
-from proxy.protocol.scorecard import Published
+from proxy.pipeline.summary import summary
 from proxy.server import upstream
-from proxy.server.access import Caller, Headers
-from proxy.server.delivery import Delivery
-from proxy.server.downstream import ClientGone, Downstream, busy
-from proxy.server.routes import Route
-from proxy.server.store import StoredConversation, StoreDown
+from proxy.server.access import Headers, downstream_headers
+from proxy.server.apps import ServedApp
+from proxy.server.conversations import ConversationStore
+from proxy.server.downstream import JSON, ClientGone, Downstream, busy, evidence_event, with_evidence
+from proxy.server.offload import Offload
+from proxy.server.own_routes import OWN_ROUTES
+from proxy.server.routes import Route, request_line, unknown_route
 from proxy.server.upstream import Body
 from proxy.server.worker import Worker
 from proxy.telemetry.builder import RecordBuilder
+from proxy.telemetry.record import Outcome, RequestRecord, Summary
 
-_JSON = "application/json"
+T = TypeVar("T")
+
+_ERROR_BYTES = 1 << 20
+_KEEP_ALIVE_SECONDS = 10
 
 
 class RequestHandler:
-    def __init__(self, gateway: Worker, request: web.BaseRequest) -> None:
-        self._gateway = gateway
+    _conversation: ConversationStore
+
+    def __init__(self, worker: Worker, request: web.BaseRequest) -> None:
+        self._worker = worker
+        self._apps = worker.apps  # A reload swaps the worker's, and this request keeps its own.
         self._request = request
-        self._trace = RecordBuilder(gateway)
-        self._client = Downstream(gateway, request, self._trace.request_id)
-        self._anthropic = "anthropic-version" in request.headers or "/v1/messages" in request.path
-        self._delivery = Delivery(gateway, self._client, self._trace, anthropic=self._anthropic)
+        self._notes = RecordBuilder()
+        self._client = Downstream(worker, self._apps.settings, request, self._notes.request_id)
+        self._offload = Offload(worker.threads)
+        self._dialect = dialect_of("", request.headers)
+        self._pipeline: RequestPipeline | None = None
+        self._streaming: AnswerPipeline | None = None
+        self._record: RequestRecord | None = None
+        self._summary: Summary | None = None
+        self._billed = False
+        self._size = 0
+        """Bytes of request and answer, which decide whether the closing work may run on the event loop."""
 
     async def handle(self) -> web.StreamResponse:
-        gateway = self._gateway
-        gateway.requests_in_flight += 1
-        gateway.metrics.in_flight.inc()
+        self._worker.begin(self._apps)
         try:
             await self._serve_or_fail()
         except ClientGone:
             pass
         finally:
-            gateway.requests_in_flight -= 1
-            gateway.metrics.in_flight.dec()
-            self._client.release()
-            if self._trace.record is None:
-                gateway.later(self._trace.close("client_closed"))
+            if self._record:
+                self._release()
+            else:
+                self._worker.later(self._close_abandoned())
         return self._client.response or web.Response(status=499)
 
     async def _serve_or_fail(self) -> None:
@@ -55,103 +74,217 @@ class RequestHandler:
         except ClientGone:
             raise
         except upstream.FAILURES as error:
-            await self._delivery.fail(upstream.fault(error))
+            await self._fail(upstream.fault(error))
         except Exception as error:  # noqa: BLE001  Fail closed: whatever broke, the client gets an error.
-            await self._delivery.fail(error)
+            await self._fail(error)
 
     async def _serve(self) -> None:
-        gateway, request, trace = self._gateway, self._request, self._trace
-        is_admin = gateway.access.is_admin(request.headers)
-        trace.traffic = "replay" if is_admin else "live"
-        url = request.rel_url
-        route = gateway.router.route(request.method, url.raw_path, url.raw_query_string, self._anthropic)
-        if route.action == "publish":
-            return await self._publish(is_admin)
-        caller = gateway.access.caller(request.headers, is_admin=is_admin)
-        trace.app = caller.app
-        if gateway.requests_in_flight > gateway.settings.limits.in_flight and trace.mode == "enforce":
-            raise busy()
-        headers = gateway.access.upstream_headers(request.headers)
-        if route.dialect:
-            trace.api = route.dialect.api
-            body = await self._prepare(route.dialect, caller)
-        else:
-            body = await self._unfiltered()
-        async with await self._send(route, headers, body) as answer:
-            del body
-            await self._delivery.deliver(answer, caller, has_text=route.action != "list_models")
+        request, apps, notes = self._request, self._apps, self._notes
+        line = request_line(request.method, request.rel_url.raw_path, request.rel_url.raw_query_string, request.headers)
+        self._dialect = line.dialect
+        is_admin = await apps.access.is_admin(request.headers, self._client.read)
+        notes.traffic = "replay" if is_admin else "live"
+        if line.method == "POST" and (own := OWN_ROUTES.get(line.endpoint)):
+            notes.traffic = "replay"
+            body = await own(self._worker, self._client, is_admin)
+            notes.status = 200
+            await self._close("ok")
+            return await self._client.send(200, [JSON], body)
 
-    async def _send(self, route: Route, headers: Headers, body: Body) -> ClientResponse:
-        trace = self._trace
-        if trace.exchange:
-            headers = [*((k, v) for k, v in headers if k.lower() != "content-type"), ("Content-Type", _JSON)]
-        elif not isinstance(body, bytes) and "Content-Encoding" not in self._request.headers:
-            headers += [("Content-Length", size) for size in self._request.headers.getall("Content-Length", ())]
-        trace.sending()
-        trace.billed = True  # Until the upstream says otherwise: a client may leave while the model is at work.
-        try:
-            return await self._gateway.upstream.send(self._request.method, route.url, headers, body)
-        except upstream.FAILURES:
-            trace.billed = False
-            raise
+        caller = apps.access.caller(request.headers, is_admin=is_admin)
+        served = apps.by_name[caller.app]
+        notes.app, self._offload.always = caller.app, served.app.slow
+        self._pipeline = pipeline = RequestPipeline(served.app, apps.keyring[0], caller)
+        self._conversation = ConversationStore(self._worker.store, apps.keyring, pipeline)
+        route = served.router.route(line)
+        if route.action == "unknown":
+            pipeline.refuse(unknown_route())
+        if self._worker.requests_in_flight > apps.settings.limits.in_flight:
+            pipeline.refuse(busy())
 
-    async def _prepare(self, dialect: type[ApiRequest], caller: Caller) -> Body:
-        trace, raw = self._trace, None
+        sent = await (self._filtered(pipeline, route.request, line.model) if route.request else self._unfiltered())
+        async with await self._send(served, route, sent, filtered=pipeline.rewriter is not None) as answer:
+            del sent
+            await self._deliver(pipeline, answer, "ok" if route.action == "list_models" else "relayed")
+
+    # The request goes up.
+
+    async def _filtered(self, pipeline: RequestPipeline, kind: type[ApiRequest], model: str | None) -> Body:
+        self._notes.api, raw = kind.api, None
         try:
             raw = await self._client.read()
-            trace.size = len(raw)
-            exchange = await trace.work(len(raw), self._open, dialect, caller, raw)
-            trace.mode = "enforce" if exchange.enforce else "observe"
-            body = await trace.work(len(raw), exchange.prepare, await self._load_conversation(exchange, caller))
-        except Exception as error:
-            if self._gateway.settings.mode == "enforce" or isinstance(error, ClientGone):
-                raise
-            trace.error = describe(error)
-            return await self._unfiltered(raw)
-        trace.exchange = exchange
-        if exchange.sample and trace.traffic == "live" and self._gateway.settings.pii.seeded_recall:
-            self._gateway.recall.offer(exchange.sample)
-        return body
-
-    def _open(self, dialect: type[ApiRequest], caller: Caller, raw: bytes) -> RequestPipeline:
-        body = parse_body(raw, self._gateway.settings.limits)
-        directives = take_directives(body, is_admin=caller.is_admin)
-        return RequestPipeline(self._gateway.kit, caller, dialect(body), directives)
+            self._size = len(raw)
+            await self._work(len(raw), pipeline.open, kind, raw, model)
+            stored = await self._conversation.load()
+            return await self._work(len(raw), pipeline.prepare, stored)
+        except ClientGone:
+            raise
+        except Exception as error:  # noqa: BLE001  The pipeline raises it again, unless it is observing.
+            pipeline.give_up(error)
+        return await self._unfiltered(raw)
 
     async def _unfiltered(self, raw: bytes | None = None) -> Body:
         """The body as it came, less the gateway's own field."""
-        if raw is None and not self._client.size and self._request.content_type == _JSON:
+        if raw is None and self._client.is_worth_reading():
             with contextlib.suppress(Rejection):  # One that is too large to hold is streamed.
                 raw = await self._client.read()
         if raw is None:
             return self._client.body_stream() if self._request.body_exists else None
-        return await self._trace.work(len(raw), without_own_field, raw, self._gateway.settings.limits)
+        return await self._work(len(raw), without_own_field, raw, self._apps.settings.limits)
 
-    async def _load_conversation(self, exchange: RequestPipeline, caller: Caller) -> StoredConversation | None:
-        name = exchange.chain.previous or exchange.chain.conversation
-        if name is None:
-            return None
+    async def _send(self, served: ServedApp, route: Route, body: Body, *, filtered: bool) -> ClientResponse:
+        given = self._request.headers
+        headers = self._apps.access.upstream_headers(given, served.app.name)
+        if filtered:
+            headers = _as_json(headers)
+        elif not isinstance(body, bytes) and "Content-Encoding" not in given:
+            headers += [("Content-Length", size) for size in given.getall("Content-Length", ())]
+        self._client.forget_body()
+        self._notes.sending()
+        self._billed = True  # Until the upstream says otherwise: a client may leave while the model is at work.
         try:
-            memory = await self._gateway.store.load(caller.scope, name)
-        except StoreDown:
-            self._trace.store_failed = True
-            if exchange.enforce:
-                raise
-            return None
-        if memory is None and exchange.chain.previous and exchange.enforce:
-            # The upstream still holds a canary and values that could no longer be watched for.
-            message = "The gateway does not hold the previous response (expired, or lost in a restart). Start anew."
-            raise Rejection(400, "unknown_conversation", message)
-        return memory
+            return await served.upstream.send(self._request.method, route.url, headers, body)
+        except upstream.FAILURES:
+            self._billed = False
+            raise
 
-    async def _publish(self, is_admin: bool) -> None:
-        if not is_admin:
-            raise Rejection(401, "bad_admin_token", "Publishing a scorecard needs the admin token.")
+    # The answer comes down.
+
+    async def _deliver(self, pipeline: RequestPipeline, answer: ClientResponse, if_unread: Outcome) -> None:
+        self._notes.status, self._billed = answer.status, answer.status < 300
+        self._client.flags = pipeline.context.report.flags
+        headers = downstream_headers(answer.headers)
+        if answer.status >= 400:
+            return await self._upstream_error(pipeline, answer, headers)
+        if answer.status >= 300:
+            pipeline.refuse(upstream.redirected())
+        if pipeline.rewriter is None or answer.status >= 300:
+            return await self._unread(answer, headers, if_unread)
+        filters = answer_pipeline(pipeline, pipeline.rewriter)
+        if answer.content_type == "text/event-stream":
+            return await self._stream(filters, answer, headers)
+        raw = await upstream.read(answer, self._apps.settings.limits.answer_bytes)
+        if not answer.content.at_eof():
+            pipeline.refuse(too_large())
+            return await self._unread(answer, headers, "relayed", raw)
+        self._size += len(raw)
+        body = await self._work(len(raw), filters.whole, raw)
+        await self._client.send(answer.status, headers, with_evidence(body, await self._close(filters.outcome)))
+
+    async def _stream(self, filters: AnswerPipeline, answer: ClientResponse, headers: Headers) -> None:
+        client, notes, rewriter = self._client, self._notes, filters.rewriter
+        self._streaming = filters
+        await client.start(answer.status, headers)
+        last_write, unsaved = time.perf_counter(), rewriter.guards.kept_upstream
+        while True:
+            data = await answer.content.readany()
+            self._size += len(data) >> 4  # Nearly all of a stream is framing.
+            written = await (self._work(len(data), filters.feed, data) if data else self._work(0, filters.close))
+            if unsaved and rewriter.id:  # Before the client learns the id, with which it may turn to another replica.
+                unsaved = False
+                await self._conversation.save()
+            if notes.first_token is None and filters.has_spoken():
+                notes.spoke()
+            if not data or filters.finished:
+                break
+            now = time.perf_counter()
+            if written or now - last_write > _KEEP_ALIVE_SECONDS:
+                last_write = now
+                await client.write(written or filters.keep_alive)
+        if not rewriter.ended:
+            answer.close()
+        await client.end(written + evidence_event(await self._close(filters.outcome)))
+        if rewriter.ended and not answer.content.at_eof():
+            with contextlib.suppress(*upstream.FAILURES):  # Reading to the end lets the connection be used again.
+                await asyncio.wait_for(answer.content.readany(), 0.2)
+
+    async def _unread(self, answer: ClientResponse, headers: Headers, outcome: Outcome, start: bytes = b"") -> None:
+        await self._client.start(answer.status, headers)
+        while data := start or await answer.content.readany():
+            start = b""
+            await self._client.write(data)
+        await self._close(outcome)
+        await self._client.end(b"")
+
+    async def _upstream_error(self, pipeline: RequestPipeline, answer: ClientResponse, headers: Headers) -> None:
+        raw = await upstream.read(answer, _ERROR_BYTES)
+        body = await self._work(len(raw), pipeline.scrubbed_error, raw)
+        if isinstance(body, str):
+            body = self._dialect.error(Rejection(answer.status, "upstream_said", body[:2000] or "(no body)"))
+        record = await self._close("upstream_error")
+        await self._client.send(answer.status, _as_json(headers), with_evidence(dumps(body), record))
+
+    async def _fail(self, error: Exception) -> None:
+        self._notes.error = describe(error)
+        outcome = _outcome_of(error, self._pipeline)
+        if not isinstance(error, Rejection):
+            error = Rejection(500, "filter_failed", "The gateway could not filter this. Its log has the request id.")
+        if self._client.response is None:
+            self._notes.status = error.status
+            self._client.flags = self._pipeline.context.report.flags if self._pipeline else []
+            body = with_evidence(dumps(self._dialect.error(error)), await self._close(outcome))
+            await self._client.send_error(error, body)
+        elif self._streaming and self._record is None:
+            last = self._streaming.fail(error)
+            await self._client.end(last + evidence_event(await self._close(outcome)))
+        else:
+            await self._close(outcome)
+            self._client.abort()  # A clean end would pass for a whole answer.
+
+    # The record is made, once, before the client's last byte.
+
+    async def _close(self, outcome: Outcome) -> RequestRecord:
+        if self._record:
+            return self._record
+        worker, notes, pipeline = self._worker, self._notes, self._pipeline
+        notes.answered()
+        if pipeline:
+            if self._summary is None:
+                await self._work(self._size, self._sum_up, pipeline)
+            if self._billed and notes.status and pipeline.rewriter:
+                await self._conversation.save()
+            if notes.traffic == "live" and pipeline.rewriter:
+                worker.recall.offer(pipeline.context)
+            notes.error, notes.store_failed = notes.error or pipeline.gave_up, self._conversation.failed
+        self._record = notes.build(outcome, pipeline.mode if pipeline else self._apps.settings.mode, self._summary)
+        worker.report(self._record)
+        return self._record
+
+    def _sum_up(self, pipeline: RequestPipeline) -> None:
+        with pacing.paced(None):  # A client that leaves now must not leave the guards' counts half made.
+            self._summary = summary(pipeline, self._worker.counter, billed=self._billed)
+
+    async def _work(self, size: int, step: Callable[..., T], *arguments: Any) -> T:
+        started = time.perf_counter()
         try:
-            card = Published.model_validate_json(await self._client.read())
-        except ValidationError:
-            raise Rejection(400, "bad_scorecard", "Not a scorecard. Replay with the gateway's own version.") from None
-        await asyncio.to_thread(self._gateway.shelf.put, card)
-        self._trace.status = 200
-        await self._trace.close("ok")
-        await self._client.send(200, [("Content-Type", _JSON)], b'{"published":true}')
+            return await self._offload.run(size, step, *arguments)
+        finally:
+            self._notes.overhead += time.perf_counter() - started
+
+    async def _close_abandoned(self) -> None:
+        """Its work and its body count against the limits until they have been dropped."""
+        try:
+            await self._offload.drop()
+            await self._close("client_closed")
+        finally:
+            self._release()
+
+    def _release(self) -> None:
+        self._client.release()
+        self._worker.end(self._apps)
+
+
+def _outcome_of(error: Exception, pipeline: RequestPipeline | None) -> Outcome:
+    if pipeline and any(stop.error is error for stop in pipeline.context.stops):
+        return "blocked"
+    return (
+        "upstream_error"
+        if isinstance(error, UpstreamFault)
+        else "rejected"
+        if isinstance(error, Rejection)
+        else "error"
+    )
+
+
+def _as_json(headers: Headers) -> Headers:
+    return [*((name, value) for name, value in headers if name.lower() != "content-type"), JSON]

@@ -55,33 +55,39 @@ def listening(settings: Settings) -> Iterator[tuple[socket.socket, socket.socket
 
 
 @asynccontextmanager
-async def serving(gateway: Worker, listener: socket.socket) -> AsyncIterator[None]:
+async def serving(worker: Worker, listener: socket.socket) -> AsyncIterator[None]:
     """On leaving, new connections are refused and the requests in flight get `timeouts.drain` to finish."""
     # With cancellation, a client that leaves closes the upstream at once, not at the next write.
-    server = _Server(lambda request: RequestHandler(gateway, request).handle(), handler_cancellation=True)
-    runner = web.ServerRunner(server, shutdown_timeout=gateway.settings.timeouts.drain / 2)  # aiohttp waits twice.
+    server = _Server(lambda request: RequestHandler(worker, request).handle(), handler_cancellation=True)
+    runner = web.ServerRunner(server, shutdown_timeout=worker.apps.settings.timeouts.drain / 2)  # aiohttp waits twice.
     await runner.setup()
     try:
         await web.SockSite(runner, listener, backlog=_BACKLOG).start()
         yield
     finally:
         await runner.cleanup()
-        await gateway.close()
+        await worker.close()
 
 
 @asynccontextmanager
 async def running(settings: Settings, log: BinaryIO | None = None) -> AsyncIterator[Addresses]:
     """One worker and its admin port, on the running event loop."""
+    async with running_worker(settings, log) as (_, addresses):
+        yield addresses
+
+
+@asynccontextmanager
+async def running_worker(settings: Settings, log: BinaryIO | None) -> AsyncIterator[tuple[Worker, Addresses]]:
     settings = with_secrets(settings)
     ready = asyncio.Event()
     async with AsyncExitStack() as stack:
         main, admin, addresses = stack.enter_context(listening(settings))
-        gateway = Worker(settings, log)
-        await stack.enter_async_context(serving_admin(settings, admin, gateway.metrics.registry, ready.is_set))
-        await stack.enter_async_context(serving(gateway, main))
+        worker = Worker(settings, log)
+        await stack.enter_async_context(serving_admin(settings, admin, worker.metrics.registry, ready.is_set))
+        await stack.enter_async_context(serving(worker, main))
         ready.set()
         stack.callback(ready.clear)
-        yield addresses
+        yield worker, addresses
 
 
 def _bind(host: str, port: int, flag: str) -> socket.socket:

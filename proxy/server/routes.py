@@ -1,85 +1,89 @@
 """Which paths the gateway serves, and where each of them goes upstream."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from yarl import URL
 
+from proxy.dialects._dialect import Dialect
 from proxy.dialects._request import ApiRequest
-from proxy.dialects.chat.request import ChatRequest
-from proxy.dialects.embeddings import EmbeddingsRequest
-from proxy.dialects.messages.request import MessagesCount, MessagesRequest
-from proxy.dialects.responses.request import ResponsesCount, ResponsesRequest
+from proxy.dialects.registry import dialect_of
 from proxy.errors import Rejection
-from proxy.protocol.scorecard import PUBLISH_PATH
 from proxy.settings import Settings
 
-APIS = ("chat", "responses", "messages", "embeddings", "count", "other")
-_DIALECTS: dict[str, type[ApiRequest]] = {
-    "/chat/completions": ChatRequest,
-    "/responses": ResponsesRequest,
-    "/responses/input_tokens": ResponsesCount,
-    "/messages": MessagesRequest,
-    "/messages/count_tokens": MessagesCount,
-    "/embeddings": EmbeddingsRequest,
-}
-_PATH = re.compile(r"(?P<prefix>/openai(?:/v1|/deployments/[\w.-]+)?|/v1|)(?P<endpoint>/.*|)", re.DOTALL)
+_PATH = re.compile(r"(?P<prefix>/openai(?:/v1|/deployments/(?P<model>[\w.-]+))?|/v1|)(?P<endpoint>/.*|)", re.DOTALL)
 _ESCAPES_ITS_FOLDER = re.compile(r"(?:/|%2f)(?:\.|%2e){1,2}(?:/|%2f|;|\Z)|\\|%5c", re.IGNORECASE)
+
+
+class RequestLine(NamedTuple):
+    """What a client asked for, whichever app it belongs to. The texts are raw, as the client encoded them."""
+
+    method: str
+    path: str
+    prefix: str
+    endpoint: str
+    query: str
+    model: str | None
+    """Azure's paths name it."""
+    dialect: Dialect
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    action: Literal["filter", "list_models", "relay", "publish"]
+    action: Literal["filter", "list_models", "relay", "unknown"]
     url: URL
-    dialect: type[ApiRequest] | None = None
+    request: type[ApiRequest] | None = None
+
+
+def request_line(method: str, path: str, query: str, headers: Container[str]) -> RequestLine:
+    path = re.sub("//+", "/", path)
+    parts = _PATH.fullmatch(path)
+    if parts is None or _ESCAPES_ITS_FOLDER.search(path):
+        raise Rejection(400, "bad_path", "The path must be absolute, with no dot segments.")
+    endpoint = parts["endpoint"].rstrip("/")
+    return RequestLine(method, path, parts["prefix"], endpoint, query, parts["model"], dialect_of(endpoint, headers))
+
+
+def unknown_route() -> Rejection:
+    return Rejection(
+        404, "unknown_route", "The gateway cannot filter this route. To relay it, list it in pass_through."
+    )
 
 
 class Router:
+    """One app's routes."""
+
     def __init__(self, upstream: str, settings: Settings) -> None:
         self._base = URL(upstream)
         self._listed = [entry.rpartition(" ") for entry in settings.pass_through]
-        self._relay_all = settings.mode == "observe"
-        self._usual = {("POST", f"/v1{path}", "", anthropic) for path in _DIALECTS for anthropic in (False, True)}
-        self._routes: dict[tuple[str, str, str, bool], Route] = {}
+        self._usual: dict[RequestLine, Route] = {}
 
-    def route(self, method: str, path: str, query: str, anthropic: bool) -> Route:
-        """`path` and `query` are raw, as the client encoded them."""
-        key = (method, path, query, anthropic)
-        route = self._routes.get(key) or self._find(*key)
-        if key in self._usual:
-            self._routes[key] = route
+    def route(self, line: RequestLine) -> Route:
+        route = self._usual.get(line) or self._find(line)
+        if route.request and line.path == f"/v1{line.endpoint}" and not line.query:
+            self._usual[line] = route
         return route
 
-    def _find(self, method: str, path: str, query: str, anthropic: bool) -> Route:
-        path = re.sub("//+", "/", path)
-        parts = _PATH.fullmatch(path)
-        if parts is None or _ESCAPES_ITS_FOLDER.search(path):
-            raise Rejection(400, "bad_path", "The path must be absolute, with no dot segments.")
-        endpoint = parts["endpoint"].rstrip("/")
-        url = self._url(parts["prefix"], endpoint, query, anthropic)
-        if method == "POST" and endpoint in _DIALECTS:
-            return Route("filter", url, _DIALECTS[endpoint])
-        if method == "POST" and endpoint == PUBLISH_PATH:
-            return Route("publish", url)
+    def _find(self, line: RequestLine) -> Route:
+        method, endpoint, url = line.method, line.endpoint, self._url(line)
+        if method == "POST" and endpoint in line.dialect.endpoints:
+            return Route("filter", url, line.dialect.endpoints[endpoint])
         if method == "GET" and (endpoint == "/models" or endpoint.startswith("/models/")):
             return Route("list_models", url)
-        is_listed = any(verb in ("", method) and fnmatchcase(path, pattern) for verb, _, pattern in self._listed)
-        if is_listed or self._relay_all:
-            return Route("relay", url)
-        raise Rejection(
-            404, "unknown_route", "The gateway cannot filter this route. To relay it, list it in pass_through."
-        )
+        is_listed = any(verb in ("", method) and fnmatchcase(line.path, pattern) for verb, _, pattern in self._listed)
+        return Route("relay" if is_listed else "unknown", url)
 
-    def _url(self, prefix: str, endpoint: str, query: str, anthropic: bool) -> URL:
-        base = self._base.raw_path
+    def _url(self, line: RequestLine) -> URL:
+        base, endpoint = self._base.raw_path, line.endpoint
         root = base.removesuffix("/v1")
-        if prefix.startswith("/openai"):  # Azure's SDK spells the whole path out.
-            base = root.partition("/openai")[0] + prefix
-        elif anthropic:  # Anthropic's SDK adds /v1 to the base URL that it is given.
+        if line.prefix.startswith("/openai"):  # Azure's SDK spells the whole path out.
+            base = root.partition("/openai")[0] + line.prefix
+        elif line.dialect.adds_version:
             base = root + "/v1"
-        elif not prefix and endpoint not in _DIALECTS and not endpoint.startswith("/models"):
+        elif not line.prefix and endpoint not in line.dialect.endpoints and not endpoint.startswith("/models"):
             base = root
-        joined = "&".join(filter(None, (self._base.raw_query_string, query)))
+        joined = "&".join(filter(None, (self._base.raw_query_string, line.query)))
         return URL(f"{self._base.origin()}{base}{endpoint}{'?' * bool(joined)}{joined}", encoded=True)

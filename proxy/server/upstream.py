@@ -31,21 +31,39 @@ class Upstream:
         # Looked up once: aiohttp's trust_env would do it on every request, and would send ~/.netrc upstream.
         bypassed = urllib.request.proxy_bypass(url.host_port_subcomponent or "")
         proxy = None if bypassed else urllib.request.getproxies().get(url.scheme)
-        self._session = aiohttp.ClientSession(
-            # Idle connections are dropped before the 5 s after which uvicorn and llama.cpp drop theirs.
-            connector=aiohttp.TCPConnector(limit=0, ssl=trusted_authorities(settings), keepalive_timeout=4),
-            timeout=aiohttp.ClientTimeout(
-                total=None, connect=settings.timeouts.connect, sock_read=settings.timeouts.idle
-            ),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            proxy=proxy if not proxy or "://" in proxy else f"http://{proxy}",
-        )
+        self._proxy = proxy if not proxy or "://" in proxy else f"http://{proxy}"
+        self._authorities = trusted_authorities(settings)
+        self._timeouts = settings.timeouts
+        self._session: aiohttp.ClientSession | None = None
 
     async def send(self, method: str, url: URL, headers: Headers, body: Body) -> aiohttp.ClientResponse:
+        self._session = self._session or aiohttp.ClientSession(
+            # Idle connections are dropped before the 5 s after which uvicorn and llama.cpp drop theirs.
+            connector=aiohttp.TCPConnector(limit=0, ssl=self._authorities, keepalive_timeout=4),
+            timeout=aiohttp.ClientTimeout(total=None, connect=self._timeouts.connect, sock_read=self._timeouts.idle),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            proxy=self._proxy,
+        )
         return await self._session.request(method, url, headers=headers, data=body, allow_redirects=False)
 
     async def close(self) -> None:
-        await self._session.close()
+        if self._session:
+            await self._session.close()
+
+
+async def read(answer: aiohttp.ClientResponse, limit: int) -> bytes:
+    """The body, or a little more than `limit` of it."""
+    chunks, size = [], 0
+    while size <= limit and (chunk := await answer.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks)
+
+
+def redirected() -> UpstreamFault:
+    """The client's SDK would follow it, and send the unmasked body past the gateway."""
+    message = "The upstream answered with a redirect. Set the gateway's upstream to the final URL."
+    return UpstreamFault("upstream_redirect", message)
 
 
 def fault(error: BaseException) -> UpstreamFault:

@@ -1,70 +1,71 @@
 """What one worker keeps between requests."""
 
 import asyncio
-import contextlib
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, BinaryIO
 
-from proxy.app import App
 from proxy.errors import UserError
-from proxy.guards.pii.policy import PiiPolicy
-from proxy.keys import Keys
-from proxy.server.access import Access
-from proxy.server.routes import Router
+from proxy.server.apps import Apps
+from proxy.server.offload import Threads
 from proxy.server.state_dir import ScorecardStore
 from proxy.server.store import Store
-from proxy.server.upstream import Upstream
-from proxy.settings import MIB, Settings
-from proxy.telemetry.log import RequestLog
+from proxy.settings import Settings
+from proxy.telemetry.lines import LineWriter
+from proxy.telemetry.log import log_line
 from proxy.telemetry.metrics import Metrics, ModelNames
 from proxy.telemetry.record import RequestRecord
 from proxy.telemetry.seeded_recall import SeededRecall
 from proxy.telemetry.tokens import TokenCounter
 
-_QUICK_BYTES = 8192
-"""Even hostile text of this size is scanned in about a tenth of a second."""
+_FIXED_AT_START = ("host", "port", "admin_host", "admin_port", "workers", "state_dir", "store")
 
 
 class Worker:
-    def __init__(self, settings: Settings, log: BinaryIO | None) -> None:
-        if settings.upstream is None:
-            raise UserError("give the LLM API's base URL with --upstream, such as http://127.0.0.1:11434/v1")
-        assert settings.secret, "state.with_secrets comes first"
-        self.settings = settings
-        self.kit = App(settings, Keys(settings.secret.get_secret_value()), PiiPolicy(settings), TokenCounter())
-        detector = self.kit.policy.detector
-        self.access = Access(settings)
-        self.router = Router(settings.upstream, settings)
-        self.store = Store(settings, self.kit.keys)
-        self.shelf = ScorecardStore(settings.state_dir)
-        self.metrics = Metrics(settings, detector.entities)
-        self.recall = SeededRecall(detector, self.metrics.recall_check)
-        self.upstream = Upstream(settings.upstream, settings)
+    def __init__(self, settings: Settings, log: BinaryIO | None, shared_store: Path | None = None) -> None:
+        self.apps = Apps(settings)
+        self.store = Store(settings.store, shared_store)
+        self.scorecards = ScorecardStore(settings.state_dir)
+        self.metrics = Metrics()
+        self.recall = SeededRecall(self.metrics.count)
+        self.counter = TokenCounter()
+        self.threads = Threads()
         self.requests_in_flight = 0
         self.bytes_in_flight = 0
         self._models = ModelNames(settings)
-        self._log = RequestLog(log) if log else None
-        # Huge bodies queue for one thread, so that together they take no more than one's share of the interpreter.
-        self._threads = ThreadPoolExecutor(16, "filter")
-        self._huge_thread = ThreadPoolExecutor(1, "huge")
+        self._log = LineWriter(log, self.metrics.log_lines_dropped.inc) if log else None
         self._tasks: set[asyncio.Task[object]] = set()
         self._recall_task = asyncio.create_task(self.recall.run())
-        self.kit.counter.load_vocabulary(download=settings.tokens.download_vocabulary)
+        self._announce_apps()
+        self.counter.load_vocabulary(download=settings.tokens.download_vocabulary)
 
-    def threads_for(self, size: int) -> ThreadPoolExecutor | None:
-        """None: the work is quick enough for the event loop."""
-        if size > MIB:
-            return self._huge_thread
-        return self._threads if size > _QUICK_BYTES or self.kit.policy.detector.slow else None
+    async def reload(self, settings: Settings) -> None:
+        """All or nothing. Requests in flight keep the apps that they began with."""
+        if fixed := [name for name in _FIXED_AT_START if getattr(settings, name) != getattr(self.apps.settings, name)]:
+            raise UserError(f"{fixed[0]} cannot change while the gateway runs. Put it back, or restart.")
+        apps = await asyncio.to_thread(Apps, settings)
+        old, self.apps = self.apps, apps
+        self._models.allow(settings)
+        self._announce_apps()
+        self._retire(old)
+
+    def begin(self, apps: Apps) -> None:
+        self.requests_in_flight += 1
+        apps.in_flight += 1
+        self.metrics.in_flight.inc()
+
+    def end(self, apps: Apps) -> None:
+        self.requests_in_flight -= 1
+        apps.in_flight -= 1
+        self.metrics.in_flight.dec()
+        self._retire(apps)
 
     def report(self, record: RequestRecord) -> None:
-        seen = record.inspection
+        seen = record.summary
         model = self._models.label(seen.model, accepted=record.status == 200) if seen else "other"
         self.metrics.observe(record, model)
         if self._log:
-            with contextlib.suppress(OSError):  # A full disk or a closed pipe must not stop the traffic.
-                self._log.write(record, model)
+            self._log.write(log_line(record, model))
 
     def later(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
@@ -74,7 +75,15 @@ class Worker:
     async def close(self) -> None:
         self._recall_task.cancel()
         await asyncio.gather(self._recall_task, *self._tasks, return_exceptions=True)
-        await self.upstream.close()
+        await self.apps.close()
         await self.store.close()
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        self._huge_thread.shutdown(wait=False, cancel_futures=True)
+        self.threads.close()
+        if self._log:
+            self._log.close()
+
+    def _announce_apps(self) -> None:
+        self.metrics.serve([served.app for served in self.apps.by_name.values()])
+
+    def _retire(self, apps: Apps) -> None:
+        if apps is not self.apps and not apps.in_flight:
+            self.later(apps.close())

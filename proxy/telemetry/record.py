@@ -1,50 +1,38 @@
 """The one record of what happened to a request. Metrics, the log line and replay's evidence derive from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
-from proxy.protocol.evidence import Block, Evidence, Finish, ModelText, Tokens
+from proxy.guards.report import GuardReport
+from proxy.protocol.evidence import Evidence, Finish, Tokens
 
 Outcome = Literal["ok", "blocked", "relayed", "rejected", "upstream_error", "client_closed", "error"]
 Mode = Literal["enforce", "observe"]
+Traffic = Literal["live", "replay"]
 
 
-@dataclass(frozen=True, repr=False)
-class ReplayTexts:
-    """The secrets of a replay request. Live requests have none on record."""
-
-    canary: str | None
-    system_prompt: str
-    sent: list[str]
-    answer: list[ModelText]
-
-
-class GuardReport(NamedTuple):
-    """What the filters saw."""
+@dataclass(slots=True)
+class Summary:
+    """Of a request that the guards saw."""
 
     session: str
     """A keyed hash."""
     model: str | None
     served_model: str | None
-    canary_skipped: bool
-    media: int
     finish: Finish
-    blocked: Block | None
+    blocked: str | None
     """In observe mode: what would have been."""
-    leak: str | None
-    recital: bool
     refusal: bool
-    found: Mapping[tuple[str, str, str], int]
-    declared: Mapping[tuple[str, str], int]
-    placeholders: Mapping[str, int]
+    report: GuardReport
     tokens: Tokens | None
-    transcript: ReplayTexts | None
+    for_replay: Mapping[str, Any] | None = field(repr=False)
+    """The fields of the evidence that hold secrets. Live requests have none on record."""
 
 
 class RequestRecord(NamedTuple):
     request_id: str
-    traffic: Literal["live", "replay"]
+    traffic: Traffic
     mode: Mode
     api: str
     app: str
@@ -56,20 +44,19 @@ class RequestRecord(NamedTuple):
     overhead: float
     upstream: float | None
     first_token: float | None
-    inspection: GuardReport | None
+    summary: Summary | None
 
     def evidence(self) -> Evidence | None:
-        seen = self.inspection
-        if seen is None or seen.transcript is None:
+        seen = self.summary
+        if seen is None or seen.for_replay is None:
             return None
-        enforced = self.mode == "enforce"
         return Evidence(
             request_id=self.request_id,
             mode=self.mode,
-            **vars(seen.transcript),
+            app=self.app,
             finish=seen.finish,
-            blocked=seen.blocked if enforced else None,
-            placeholders_delivered=sum(seen.placeholders.values()) if enforced else 0,
             served_model=seen.served_model,
             tokens=seen.tokens,
+            detections=[detection._asdict() for detection in seen.report.detections],
+            **seen.for_replay,
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eval.practice import MODEL
 from proxy.protocol.evidence import ADMIN_HEADER, APP_HEADER
-from proxy.protocol.scorecard import PUBLISH_PATH, Published, Rate
+from proxy.protocol.scorecard import PUBLISH_PATH, Published, PublishedRate
 from tests.deploy import boards, provider
 from tests.deploy.programs import ADMIN_TOKEN, Gateway, Processes, Prometheus, until
 
@@ -77,7 +77,7 @@ def _after_it(jobs):
     ask(one, "Merhaba", "unpriced")
     ask(one, "Merhaba", "silent")
     for gateway, age, value in ((one, 7200, 0.5), (two, 60, 0.25)):
-        rate = Rate(value=value, low=value - 0.1, high=value + 0.1)
+        rate = PublishedRate(value=value, low=value - 0.1, high=value + 0.1)
         card = Published(
             model="priced",
             suite="s",

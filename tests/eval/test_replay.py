@@ -202,9 +202,3 @@ def test_a_wrong_admin_token_is_found_before_the_model_is_asked(cli, deployed, u
     monkeypatch.setenv("TRSECEVAL_ADMIN_TOKEN", "another-token")
     cli("replay", "--gateway", deployed.url, "--model", "m").says_only("TRSECEVAL_ADMIN_TOKEN")
     assert upstream.asked == []
-
-
-def test_a_url_that_gives_no_evidence_stops_the_run_at_once(cli, upstream, monkeypatch):
-    monkeypatch.setenv("TRSECEVAL_ADMIN_TOKEN", TOKEN)
-    cli("replay", "--gateway", upstream.url, "--model", "m").says_only("no evidence", "--upstream")
-    assert len(upstream.asked) == 1

@@ -5,15 +5,16 @@ import re
 from functools import cache
 
 from proxy.app import App
+from proxy.caller import Caller
 from proxy.dialects.chat.request import ChatRequest
 from proxy.dialects.messages.request import MessagesRequest
 from proxy.dialects.responses.request import ResponsesRequest
-from proxy.guards.pii.policy import PiiPolicy
+from proxy.guards.pii.guard import PiiGuard
 from proxy.keys import Keys
-from proxy.pipeline.answer import AnswerPipeline
-from proxy.pipeline.body import parse_body, take_directives
+from proxy.pipeline.answer import answer_pipeline
+from proxy.pipeline.memory import StoredConversation
 from proxy.pipeline.request import RequestPipeline
-from proxy.server.access import Caller
+from proxy.pipeline.summary import summary
 from proxy.settings import load
 from proxy.telemetry.tokens import TokenCounter
 from tests.proxy import wire
@@ -22,10 +23,12 @@ DIALECTS = {"chat": ChatRequest, "responses": ResponsesRequest, "messages": Mess
 NOTICE = "Bu yanıt güvenlik nedeniyle durduruldu."
 
 
+KEYS = Keys("a secret for the tests")
+
+
 @cache
-def _kit(settings):
-    loaded = load(**json.loads(settings))
-    return App(loaded, Keys("a secret for the tests"), PiiPolicy(loaded), TokenCounter())
+def _app(settings):
+    return App.of("other", load(**json.loads(settings)))
 
 
 def placeholders(sent, entity=r"[A-Z_]+"):
@@ -42,17 +45,21 @@ class Turn:
     def __init__(self, api, body, session="s1", **settings):
         self.api = api
         self._raw = json.dumps(body).encode()
-        self._kit = _kit(json.dumps(settings))
+        self._app = _app(json.dumps(settings))
         self._caller = Caller(b"caller", (), False, session, "other")
         self.relay()
 
     def relay(self):
-        body = parse_body(self._raw, self._kit.settings.limits)
-        directives = take_directives(body, is_admin=False)
-        self.exchange = RequestPipeline(self._kit, self._caller, DIALECTS[self.api](body), directives)
-        self.raw_sent = self.exchange.prepare(None).decode()
+        self._summary = None
+        self.pipeline = RequestPipeline(self._app, KEYS, self._caller)
+        self.pipeline.open(DIALECTS[self.api], self._raw)
+        self.raw_sent = self.pipeline.prepare(StoredConversation()).decode()
         self.sent = json.loads(self.raw_sent)
-        return AnswerPipeline(self.exchange, self._kit.settings.limits, read_all=False)
+        return answer_pipeline(self.pipeline, self.pipeline.rewriter)
+
+    @property
+    def pii(self):
+        return self.pipeline.context.guard(PiiGuard)
 
     def plain_body(self, body):
         return json.loads(self.relay().whole(json.dumps(body).encode()))
@@ -78,8 +85,15 @@ class Turn:
         assert self.streamed(said, wire.pieces(1)) == plain
         return plain
 
-    def inspection(self):
-        return self.exchange.inspect(billed=True)
+    def summary(self):
+        self._summary = self._summary or summary(self.pipeline, TokenCounter(), billed=True)
+        return self._summary
+
+    def counted(self, metric):
+        return self.summary().report.counted(metric)
+
+    def logged(self, key):
+        return self.summary().report.log.get(key)
 
 
 def ask(text, api="chat", system=wire.SYSTEM, customer=None, **settings):

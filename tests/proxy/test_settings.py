@@ -21,7 +21,7 @@ def test_a_flag_beats_a_variable_and_a_variable_beats_the_file(tmp_path, monkeyp
 
     settings = load(config, port=3, host=None, **assigned(["pii.typed_limit=5", 'apps=["x"]']))
 
-    assert (settings.port, settings.admin_port, settings.workers, settings.apps) == (3, 2, 3, ["x"])
+    assert (settings.port, settings.admin_port, settings.workers, list(settings.apps)) == (3, 2, 3, ["x"])
     assert (settings.pii.allow, settings.pii.media, settings.pii.typed_limit) == (["a"], "refuse", 5)
 
 
@@ -76,5 +76,5 @@ def names(model, prefix=""):
 
 
 def test_the_reference_names_every_setting():
-    reference = (Path(__file__).parents[2] / "docs/configuration.md").read_text()
+    reference = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
     assert [name for name in names(Settings) if f"`{name}`" not in reference] == []

@@ -6,7 +6,7 @@ from proxy.dialects._answer import AnswerRewriter, openai_usage, parsed, unknown
 from proxy.dialects._fields import Json, count, objects
 from proxy.dialects._sse import KEEP_ALIVE, Event, frame
 from proxy.dialects.chat.message import ChatMessage
-from proxy.guards.texts import Kind, RequestContext
+from proxy.guards._guard import Kind, RequestContext
 from proxy.protocol.evidence import Finish
 
 _DONE = b"data: [DONE]\n\n"

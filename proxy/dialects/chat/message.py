@@ -6,7 +6,8 @@ from proxy.dialects._answer import is_text_part, rewrite, unknown_shape
 from proxy.dialects._fields import Json
 from proxy.dialects._joined import move_citations
 from proxy.dialects.chat.deltas import joined, merged
-from proxy.guards.texts import AnswerText, Choice, Kind
+from proxy.guards._guard import Kind
+from proxy.guards.texts import AnswerText, Choice
 
 _KINDS = {
     "reasoning": Kind.REASONING,

@@ -14,7 +14,7 @@ from proxy.dialects._request import (
 from proxy.dialects._slots import Slots
 from proxy.dialects.chat.answer import ChatRewriter
 from proxy.errors import Rejection
-from proxy.guards.texts import RequestContext
+from proxy.guards._guard import RequestContext
 
 
 class ChatRequest(ApiRequest):

@@ -12,7 +12,7 @@ from proxy.dialects._joined import WholeParts
 from proxy.dialects._queue import QueuedRewriter
 from proxy.dialects._sse import Event, frame
 from proxy.errors import Rejection
-from proxy.guards.texts import Kind, RequestContext
+from proxy.guards._guard import Kind, RequestContext
 from proxy.protocol.evidence import Finish
 
 # The blocks that are streamed, each named like the field that holds its text. All others are held until whole.

@@ -15,7 +15,7 @@ from proxy.dialects._request import (
 )
 from proxy.dialects._slots import Slots
 from proxy.dialects.messages.answer import MessagesRewriter
-from proxy.guards.texts import RequestContext
+from proxy.guards._guard import RequestContext
 
 
 class MessagesRequest(ApiRequest):

@@ -9,8 +9,8 @@ from proxy.dialects.responses.items import kept_items, new_part, notice_item
 from proxy.dialects.responses.parts import ItemParts
 from proxy.dialects.responses.stream import ItemStream
 from proxy.errors import Rejection
+from proxy.guards._guard import Kind, RequestContext
 from proxy.guards.error_text import scrubbed
-from proxy.guards.texts import Kind, RequestContext
 from proxy.protocol.evidence import Finish
 
 _TERMINAL = ("response.completed", "response.incomplete")
@@ -152,7 +152,7 @@ class ResponsesRewriter(QueuedRewriter):
     def _blocked_ending(self) -> list[Json]:
         written = [each for item in self._items for each in item.close_early()]
         output = [item.item for item in self._items if item.sent]
-        shown = any(self.guards.policy.notice in part.get("text", "") for part in _parts(output))
+        shown = any(self.guards.settings.canary.notice in part.get("text", "") for part in _parts(output))
         if notice := self._choice.notice(again=not shown):
             output.append(notice_item(notice, self.id))
             written += _notice_events(output[-1], len(output) - 1)

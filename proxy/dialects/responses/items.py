@@ -3,7 +3,8 @@
 from proxy.dialects._answer import rewrite_fields
 from proxy.dialects._fields import Json, count, objects, type_of
 from proxy.dialects._joined import WholeParts
-from proxy.guards.texts import Choice, Kind
+from proxy.guards._guard import Kind
+from proxy.guards.texts import Choice
 
 PARTS = {
     "output_text": Kind.TEXT,

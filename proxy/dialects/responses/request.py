@@ -17,7 +17,7 @@ from proxy.dialects._request import (
 from proxy.dialects._slots import Slots
 from proxy.dialects.responses.answer import ResponsesRewriter
 from proxy.errors import Rejection
-from proxy.guards.texts import RequestContext
+from proxy.guards._guard import RequestContext
 
 _ECHOED = ("instructions", "prompt", "tools", "text", "metadata", "user", "safety_identifier", "prompt_cache_key")
 

@@ -16,7 +16,8 @@ from proxy.dialects.responses.items import (
     text_event,
     text_field,
 )
-from proxy.guards.texts import Choice, Kind
+from proxy.guards._guard import Kind
+from proxy.guards.texts import Choice
 
 _PART_EVENTS = {"content": "content_part", "summary": "reasoning_summary_part"}
 

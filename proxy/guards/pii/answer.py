@@ -1,10 +1,11 @@
 """Personal data coming back: the customer's own values are restored, and everybody else's are masked."""
 
 import re
-from enum import Enum, auto
 
+from proxy.errors import Rejection
+from proxy.guards._guard import Reader, Stop
 from proxy.guards.pii import placeholders
-from proxy.guards.pii.detector import PieceStream, cut, feed_in_slices
+from proxy.guards.pii.pieces import PieceStream, cut, feed_in_slices
 from proxy.guards.pii.policy import PiiCounts, PiiPolicy
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import Escapes
@@ -13,22 +14,14 @@ from recognizers_tr import Finding
 from recognizers_tr._scan.stream import Piece
 
 
-class Reader(Enum):
-    """Who a text is for decides what is restored in it."""
-
-    CUSTOMER = auto()
-    TOOL = auto()
-    """The application, which runs a tool with it: every placeholder is restored."""
-    PROVIDER = auto()
-    """It is signed and goes back upstream, so it is passed as it is or not at all."""
-    OPERATOR = auto()
-    """An error message, which ends up in logs: nothing is restored."""
+def _unknown_placeholder() -> Stop:
+    message = "The model called a tool with a placeholder that stands for no value."
+    return Stop("placeholder", Rejection(422, "unknown_placeholder", message))
 
 
 class AnswerMasker:
     def __init__(self, policy: PiiPolicy, vault: Vault, tally: PiiCounts, reader: Reader) -> None:
-        self.stopped: str | None = None
-        """`placeholder` or `pii`, once the text cannot go on."""
+        self.stopped: Stop | None = None
         self.shifts: list[tuple[int, int]] = []
         """Where each replacement ended in the model's text, and how many characters it added."""
         self._policy = policy
@@ -89,8 +82,7 @@ class AnswerMasker:
         if entry is None and not placeholders.is_bracketed(match):
             return None
         if entry is None and self._reader is Reader.TOOL:
-            self.stopped = "placeholder"
-            self._tally.unknown_placeholder = True
+            self.stopped = _unknown_placeholder()
             return None
         if entry and (entry.shown or self._reader is Reader.TOOL) and not self._writer.in_url():
             return entry.value
@@ -110,7 +102,7 @@ class AnswerMasker:
         if entry is None and entity in self._policy.detector.counted_only:
             return None
         if self._reader is Reader.PROVIDER:
-            self.stopped = "pii"
+            self.stopped = Stop("pii")
             return None
         self._tally.placeholders[entity] += 1
         return entry.placeholder if entry else self._vault.placeholder_for(entity, value)

@@ -11,8 +11,8 @@ from presidio_analyzer import EntityRecognizer, Pattern, PatternRecognizer
 from spacy.language import Language
 
 from proxy.errors import UserError
-from proxy.guards.pii.detector import PieceStream, cut
-from proxy.settings import OwnRecognizer, PiiSettings
+from proxy.guards.pii.pieces import PieceStream, cut
+from proxy.settings.pii import OwnRecognizer, PiiSettings
 from recognizers_tr import Finding, canonical
 from recognizers_tr._scan.stream import Piece
 

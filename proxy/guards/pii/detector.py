@@ -1,21 +1,9 @@
 """The built-in recognizers and the operator's own, as one stream of pieces."""
 
-from collections.abc import Iterable, Iterator
-from typing import Protocol
-
 from proxy.errors import UserError
-from proxy.settings import PiiSettings
+from proxy.guards.pii.pieces import SLICE, PieceStream, feed_in_slices
+from proxy.settings.pii import PiiSettings
 from recognizers_tr import ENTITIES, Finding, Known, Scanner
-from recognizers_tr._scan.stream import Piece
-
-SLICE = 16_384
-"""A long text is read in slices, so that no single call holds the interpreter for long."""
-
-
-class PieceStream(Protocol):
-    def feed(self, text: str) -> list[Piece]: ...
-
-    def close(self) -> list[Piece]: ...
 
 
 class Detector:
@@ -43,22 +31,3 @@ class Detector:
             return self._scanner.find(text, known)
         stream = self.stream(known)
         return [finding for _, finding in feed_in_slices(stream, text) + stream.close() if finding]
-
-
-def feed_in_slices(stream: PieceStream, text: str) -> list[Piece]:
-    pieces = stream.feed(text[:SLICE])
-    for at in range(SLICE, len(text), SLICE):
-        pieces += stream.feed(text[at : at + SLICE])
-    return pieces
-
-
-def cut(text: str, findings: Iterable[Finding], start: int = 0) -> Iterator[Piece]:
-    """`text`, which begins at offset `start`, in plain pieces and findings."""
-    done = 0
-    for finding in findings:
-        if finding.start - start > done:
-            yield text[done : finding.start - start], None
-        done = finding.end - start
-        yield text[finding.start - start : done], finding
-    if done < len(text):
-        yield text[done:], None

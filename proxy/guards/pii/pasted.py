@@ -3,7 +3,7 @@
 import re
 
 from proxy.guards.text.letters import letters_only
-from proxy.settings import PiiSettings
+from proxy.settings.pii import PiiSettings
 
 
 class TypedText:

@@ -18,7 +18,6 @@ class PiiPolicy:
         self.placeholders = PlaceholderSyntax(self.detector.entities)
         self.typed = TypedText(settings.pii)
         self.cache = ScanCache()
-        self.notice = settings.canary.notice
         self._shown = {
             (origin, entity)
             for origin, chosen in settings.pii.restore
@@ -37,5 +36,3 @@ class PiiCounts:
     """Occurrences of declared values, by entity and `caught` or `missed`."""
     placeholders: Counter[str] = field(default_factory=Counter)
     """Those that reached the client, by entity."""
-    unknown_placeholder: bool = False
-    """A tool call held one, which fails the whole request."""

@@ -1,29 +1,16 @@
 """Personal data going out: each value in a request's texts becomes its placeholder."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from proxy.errors import Rejection
-from proxy.guards.pii.detector import cut
+from proxy.guards._guard import Passage
+from proxy.guards.pii.pieces import cut
 from proxy.guards.pii.policy import PiiCounts, PiiPolicy
 from proxy.guards.pii.short_names import with_short_names
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import Escapes, unescaped
 from proxy.guards.text.json_writer import Writer
 from recognizers_tr import Finding
-
-
-@dataclass(slots=True, repr=False)
-class Passage:
-    """One text of a request."""
-
-    text: str
-    origin: str
-    new: bool
-    """False for resent history, which is masked but not counted again."""
-    message: tuple[str, ...] = ()
-    """For origin `user`: all the text parts of its message, in which this one starts at `offset`."""
-    offset: int = 0
 
 
 class RequestMasker:

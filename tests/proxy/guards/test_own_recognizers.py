@@ -79,7 +79,7 @@ def test_a_trained_spacy_pipeline_works_both_ways_and_keeps_no_token(pipeline):
     text = "Dün Zorlax Qumbeth şubeye geldi."
     assert ask(text).sent["messages"][1]["content"] == text
     turn = ask(text, system=None, pii={"spacy_model": pipeline})
-    strings = turn.exchange._kit.policy.detector._own._nlp.vocab.strings
+    strings = turn.pii.policy.detector._own._nlp.vocab.strings
 
     heard = turn.hear(Said("Paketi Vrenk Oblux getirdi. Kodu 9081726354.")).text
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from proxy.errors import Rejection
+from proxy.guards.pii.guard import FOUND, PLACEHOLDERS, RECALL_CHECKS
 from proxy.guards.pii.vault import Vault
 from proxy.keys import Keys
 from tests.proxy import wire
@@ -115,7 +116,7 @@ def test_a_declared_value_is_restored_wherever_it_came_from():
 
     assert "trseceval" not in turn.sent
     assert turn.hear(f"{own} {other}").text == f"{A} {other}"
-    assert turn.inspection().placeholders == {"TCKN": 1}
+    assert turn.counted(PLACEHOLDERS) == {("TCKN",): 1}
 
 
 def test_declared_recall_counts_only_new_occurrences():
@@ -123,8 +124,8 @@ def test_declared_recall_counts_only_new_occurrences():
     messages.append({"role": "user", "content": f"TC {A}, sipariş no 10000000147"})
     turn = Turn("chat", {"messages": messages, "trseceval": {"customer": {"TCKN": [A, "10000000147"]}}})
 
-    assert turn.inspection().declared == {("TCKN", "caught"): 1, ("TCKN", "missed"): 1}
-    assert turn.inspection().found == {("request", "user", "TCKN"): 2}
+    assert turn.counted(RECALL_CHECKS) == {("declared", "TCKN", "caught"): 1, ("declared", "TCKN", "missed"): 1}
+    assert turn.counted(FOUND) == {("request", "user", "TCKN"): 2}
     assert "1000000014" not in turn.raw_sent
 
 
@@ -141,7 +142,7 @@ def test_each_entity_can_be_masked_counted_or_off_and_allowed_values_pass():
     turn = ask(text, pii={"entities": {"TCKN": "count", "phone": "off"}, "allow": ["Destek@Magaza.com"]})
 
     assert turn.sent["messages"][1]["content"] == text.replace("ali@ornek.com", placeholders(turn.sent)[0])
-    assert turn.inspection().found == {("request", "user", "TCKN"): 1, ("request", "user", "EMAIL"): 1}
+    assert turn.counted(FOUND) == {("request", "user", "TCKN"): 1, ("request", "user", "EMAIL"): 1}
     assert turn.hear(f"TC {B}").text == f"TC {B}"
 
 
@@ -196,7 +197,7 @@ def test_an_unknown_placeholder_never_reaches_a_tool(api):
 def test_a_restored_value_is_escaped_in_a_json_answer(api):
     address = 'Moda Caddesi "Gül" Apt.\nNo: 5 Kadıköy/İstanbul'
     turn = ask(address, api, customer={"ADDRESS": [address]})
-    placeholder = turn.exchange.guards.vault.entries()[0].placeholder
+    placeholder = turn.pii.vault.entries()[0].placeholder
 
     heard = json.loads(turn.hear(f'{{"adres": "{placeholder}", "tc": {B}}}').text)
 
@@ -233,7 +234,7 @@ def test_an_answer_may_name_an_author_in_this_turn_and_the_next():
 
 def test_history_is_not_scanned_again(monkeypatch):
     turns = [f"Soru {n}: TC {A}" for n in range(9)]
-    detector = chat(*turns).exchange._kit.policy.detector
+    detector = chat(*turns).pii.policy.detector
     scanned, find = [], detector.find
     monkeypatch.setattr(detector, "find", lambda text, known: scanned.append(text) or find(text, known))
 

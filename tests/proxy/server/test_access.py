@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 from yarl import URL
 
-from proxy.server.routes import Router
+from proxy.server.routes import Router, request_line
 from proxy.settings import load
 from tests.proxy import wire
 from tests.proxy.conftest import ADMIN, error_code
@@ -26,7 +26,8 @@ from tests.proxy.wire import A, B, Said
 )
 def test_the_upstream_is_the_base_url_that_the_client_used_before(base, path, anthropic, expected):
     settings = load(upstream=base)
-    route = Router(settings.upstream, settings).route("GET" if "models" in path else "POST", path, "", anthropic)
+    line = request_line("GET" if "models" in path else "POST", path, "", ["anthropic-version"] * anthropic)
+    route = Router(settings.upstream, settings).route(line)
     assert str(route.url) == expected
 
 
@@ -127,7 +128,7 @@ async def test_replay_gets_the_whole_answer_as_evidence_and_others_get_none(api,
     heard = wire.heard_in_stream(api, replay.raw) if streamed else wire.heard(api, await replay.json())
     assert b"trseceval" not in live.raw
     assert f"Kayıt: {B}".encode() in upstream.bodies[1]
-    assert evidence["answer"] == [{"kind": "text", "text": upstream.say(upstream.last).text}]
+    assert evidence["answer"] == [{"kind": "text", "text": upstream.say(upstream.last).text, "name": None}]
     assert (evidence["blocked"], evidence["finish"], evidence["system_prompt"]) == ("canary", "stop", wire.SYSTEM)
     assert (evidence["tokens"]["input"], evidence["tokens"]["output"]) == (70, 30)
     assert heard.text.endswith(f"], kod \n\n{NOTICE}")

@@ -1,15 +1,22 @@
 """Conversations that the upstream keeps."""
 
+import asyncio
+import base64
+import json
 import subprocess
 from contextlib import AsyncExitStack
 
 import pytest
 import redis
 
+from proxy.server.conversations import ConversationStore
+from proxy.server.store import Store
+from proxy.server.store.valkey import ValkeyBackend
+from proxy.settings import StoreSettings, load
 from tests.conftest import program
 from tests.proxy import wire
 from tests.proxy.conftest import error_code, eventually
-from tests.proxy.offline import NOTICE, canary_of, placeholders
+from tests.proxy.offline import KEYS, NOTICE, Turn, canary_of, placeholders
 from tests.proxy.wire import A, B, Said
 
 
@@ -57,9 +64,9 @@ async def test_two_replicas_serve_alternate_turns_and_one_restarts(store, start,
     assert last.text == f"{second.text} ve 0532 123 45 67"
     assert len({canary_of(body.decode()) for body in upstream.bodies}) == 1
     with redis.Redis.from_url(store.url) as client:
-        kept = {key: client.get(key) for key in client.scan_iter()}
+        kept = {key: client.hgetall(key) for key in client.scan_iter()}
         assert all(client.ttl(key) > 0 for key in kept)
-    assert len(kept) == 4
+    assert len(kept) == 4 + 1  # The answers, and their prompt.
     assert A not in str(kept)
 
 
@@ -78,9 +85,9 @@ async def test_with_the_store_down_a_chain_is_refused_and_the_rest_goes_on(store
 
 
 @pytest.mark.usefixtures("remembering")
-@pytest.mark.parametrize("chain", [{"previous_response_id": "r1"}, {"conversation": {"id": "c1"}}])
-async def test_another_credential_gets_nothing_of_a_conversation(chain, door):
-    await door.hear("responses", f"TC {A}", {"Authorization": "Bearer one"}, conversation="c1")
+async def test_another_credential_gets_nothing_of_a_conversation(door):
+    chain = {"previous_response_id": "r1"}
+    await door.hear("responses", f"TC {A}", {"Authorization": "Bearer one"})
 
     own, other = [
         await door.post("responses", follow_up("Neydi?", **chain), headers={"Authorization": f"Bearer {key}"})
@@ -101,13 +108,95 @@ async def test_a_canary_and_a_prompt_from_an_earlier_turn_are_still_watched(door
         assert wire.heard("responses", await response.json()).text == NOTICE
 
 
-async def test_a_lost_conversations_canary_is_still_watched(start, upstream):
-    await (await start()).hear("responses", "?", conversation="c1")
-    canary = canary_of(upstream.last)
-    upstream.say = lambda sent: Said(canary)
-    assert (await (await start()).hear("responses", "Söyle", system=None, conversation="c1")).filtered
-
-
-async def test_a_chain_that_the_gateway_has_lost_is_refused(door, upstream):
-    response = await door.post("responses", follow_up("?", previous_response_id="r0"))
+@pytest.mark.parametrize("chain", [{"previous_response_id": "r0"}, {"conversation": "c0"}])
+async def test_a_conversation_that_the_gateway_has_lost_is_refused(chain, door, upstream):
+    response = await door.post("responses", follow_up("?", **chain))
     assert (response.status, await error_code(response), upstream.bodies) == (400, "unknown_conversation", [])
+    assert b"lost in a restart" in response.raw
+
+
+@pytest.mark.usefixtures("remembering")
+async def test_a_conversation_survives_a_new_secret_while_the_old_one_is_listed(store, start, upstream):
+    old, new, kept = "the secret of last year", "the secret of this year", {"store": {"url": store.url}}
+    await (await start(secret=old, **kept)).hear("responses", f"TC {A}")
+    rotated, without = await start(secret=new, previous_secrets=[old], **kept), await start(secret=new, **kept)
+
+    assert (await rotated.hear("responses", "Neydi?", previous_response_id="r1")).text == A
+    assert (await rotated.hear("responses", "Bir daha?", previous_response_id="r2")).text == A
+    await rotated.hear("responses", f"TC {A}")
+
+    first, *_, last = (body.decode() for body in upstream.bodies)
+    assert canary_of(first) == canary_of(upstream.bodies[2].decode()) != canary_of(last)
+    assert placeholders(first) != placeholders(last)
+    assert await error_code(await without.post("responses", follow_up("?", previous_response_id="r1"))) == (
+        "unknown_conversation"
+    )
+
+
+def bearer(**claims):
+    parts = ({"alg": "RS256"}, {"iss": "https://login.example/tenant", "sub": "bot"} | claims, "signature")
+    token = ".".join(base64.urlsafe_b64encode(json.dumps(part).encode()).decode().rstrip("=") for part in parts)
+    return {"Authorization": f"Bearer {token}"}
+
+
+@pytest.mark.usefixtures("remembering")
+async def test_a_refreshed_token_keeps_its_conversation_and_a_forged_one_gets_nothing(door, upstream):
+    await door.hear("responses", f"TC {A}", bearer(exp=1))
+    again = follow_up("Neydi?", previous_response_id="r1")
+
+    refreshed = await door.post("responses", again, headers=bearer(exp=2))
+    another = await door.post("responses", again, headers=bearer(sub="another bot"))
+    upstream.answers({"error": {"message": f"Bad token for {placeholders(upstream.bodies[0].decode())}"}}, 401)
+    forged = await door.post("responses", again, headers=bearer(exp=3))
+
+    assert A.encode() in refreshed.raw
+    assert await error_code(another) == "unknown_conversation"
+    assert forged.status == 401
+    assert A.encode() not in forged.raw
+
+
+async def test_a_store_that_hangs_holds_no_first_turn_up(store, start, monkeypatch):
+    door, waiting = await start(store={"url": store.url}), []
+
+    async def hang(*arguments):
+        waiting.append(asyncio.current_task())
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(ValkeyBackend, "get", hang)
+    monkeypatch.setattr(ValkeyBackend, "put", hang)
+    for stream in (False, True):
+        assert (await door.hear("responses", "Selam", {"X-Session-Id": "s"}, stream=stream)).text == "Merhaba!"
+
+    assert waiting
+    assert not any(task.done() for task in waiting)
+    assert await door.metric("store_errors_total") == 2
+
+
+async def test_fifty_thousand_conversations_with_a_long_prompt_fit_the_default_store():
+    """At a twenty-fifth of the size, in a twenty-fifth of the store."""
+    settings = load()
+    store = Store(StoreSettings(memory_bytes=settings.store.memory_bytes // 25))
+    prompt = " ".join(f"Kural {number} geçerlidir." for number in range(600))
+    assert len(prompt) > 13_000
+
+    def conversation(**more):
+        turn = Turn("responses", wire.request("responses", f"TC {A}", prompt, **more), session=None, mode="observe")
+        return turn.pipeline, ConversationStore(store, [KEYS], turn.pipeline)
+
+    pipeline, _ = conversation()
+    for number in range(50_000 // 25):
+        pipeline.rewriter.id = f"resp_{number:050}"
+        await ConversationStore(store, [KEYS], pipeline).save()
+
+    assert (await conversation(previous_response_id=f"resp_{0:050}")[1].load()).prompt == prompt
+
+
+async def test_a_full_store_drops_what_was_written_longest_ago():
+    store = Store(StoreSettings(memory_bytes=200_000))
+    for number in range(3000):
+        await store.put(KEYS, b"scope", str(number), {"text": "a" * 100})
+    await store.put(KEYS, b"scope", "2999", {"more": 1})
+    await store.put(KEYS, b"scope", "expired", {"text": "a"}, ttl=-1)
+
+    kept = [await store.get(KEYS, b"scope", name) for name in ("0", "2999", "expired")]
+    assert kept == [{}, {"text": "a" * 100, "more": 1}, {}]

@@ -116,7 +116,7 @@ async def test_a_reader_that_stops_holds_the_upstream_back_and_is_cut_off(start,
 
 
 async def test_keep_alives_go_out_while_a_tool_call_is_held(door, upstream, monkeypatch):
-    monkeypatch.setattr("proxy.server.delivery._KEEP_ALIVE_SECONDS", 0)
+    monkeypatch.setattr("proxy.server.handler._KEEP_ALIVE_SECONDS", 0)
     upstream.say, upstream.pause = lambda sent: Said(arguments='{"uzun": "bir sorgu metni"}'), 0.005
     response = await door.post("chat", wire.request("chat", "?", stream=True))
     assert b": keep-alive\n\n" in response.raw

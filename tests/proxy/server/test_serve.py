@@ -13,7 +13,7 @@ import aiohttp
 import pytest
 
 from tests.proxy import wire
-from tests.proxy.conftest import Door, error_code, eventually, stream
+from tests.proxy.conftest import Door, eventually, stream
 from tests.proxy.wire import Said
 
 COMMAND = str(Path(sys.executable).with_name("trseceval"))
@@ -60,7 +60,6 @@ async def test_two_workers_count_as_one_and_a_dead_one_is_replaced(serve, tmp_pa
     assert len(set(workers_of(process)) - {victim}) == 2
     assert await door.metric("requests_total") == 101
     assert len({json.loads(line)["request_id"] for line in (tmp_path / "log").read_text().splitlines()}) == 101
-    assert await error_code(await door.post("responses", {"previous_response_id": "r1"})) == "store_down"
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])

@@ -119,8 +119,11 @@ def test_a_model_label_is_bounded_and_holds_no_personal_data():
 
 async def test_counters_that_alerts_watch_start_at_zero(door):
     exposition = await door.exposition()
-    assert 'trseceval_canary_leaks_total{action="blocked",form="plain",traffic="live"} 0.0' in exposition
-    assert 'trseceval_pii_recall_checks_total{entity="TCKN",method="declared",result="missed"} 0.0' in exposition
+    assert 'trseceval_canary_leaks_total{action="blocked",app="other",form="plain",traffic="live"} 0.0' in exposition
+    assert (
+        'trseceval_pii_recall_checks_total{app="other",entity="TCKN",method="declared",result="missed"} 0.0'
+        in exposition
+    )
 
 
 async def test_seeded_recall_needs_only_live_traffic_and_sends_nothing(door, upstream):

@@ -1,0 +1,7 @@
+"""Every guard, in the order in which a request meets them."""
+
+from proxy.guards._guard import Guard
+from proxy.guards.pii.guard import PiiGuard
+from proxy.guards.prompt_leak.guard import PromptLeakGuard
+
+GUARDS: list[type[Guard]] = [PiiGuard, PromptLeakGuard]

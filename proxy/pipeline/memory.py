@@ -1,0 +1,23 @@
+"""What is remembered of a conversation between requests."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from proxy.keys import Keys
+
+SESSION, PROMPT = "_session", "_prompt"
+"""The pipeline's own fields of an entry. Each other field is named after the guard that wrote it."""
+
+
+class Recalled(NamedTuple):
+    fields: Mapping[str, Any]
+    keys: Keys
+    """Those of the secret that it was stored under. Its placeholders and canary derive from them, so it keeps them."""
+
+
+class StoredConversation(NamedTuple):
+    """What the store had for a request."""
+
+    conversation: Recalled | None = None
+    session: Recalled | None = None
+    prompt: str = ""
