@@ -54,6 +54,7 @@ class Processes(ExitStack):
         folder.mkdir()
         path = os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))
         env = {"PATH": path, "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
+        env["PYTHONPATH"] = str(Path(__file__).parents[2])
         with (folder / "output").open("wb") as output:
             process = subprocess.Popen(
                 command, cwd=folder, env=env | variables, stdout=output, stderr=output, start_new_session=True

@@ -24,7 +24,7 @@ _BANK = (
     *("--set", 'apps=["mobile"]'),
 )
 _EAGER = "import proxy.recall as recall; recall.PAUSE = 0; recall.CPU_SHARE = 1"
-_BROKEN = "import recognizers_tr.tckn as tckn; tckn.judge.__code__ = (lambda number: NO).__code__"
+_BROKEN = "import recognizers_tr.entities.tckn as tckn; tckn.judge.__code__ = (lambda number: NO).__code__"
 
 
 @dataclass(frozen=True)
