@@ -2,7 +2,8 @@
 
 from recognizers_tr._scan.stream import Stream
 from recognizers_tr.canonical import canonical
-from recognizers_tr.finding import ENTITIES, Finding
+from recognizers_tr.entities import ENTITIES
+from recognizers_tr.finding import Finding
 from recognizers_tr.known import Known
 from recognizers_tr.scanner import Scanner, find
 

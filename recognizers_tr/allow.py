@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from recognizers_tr._numbers.spelling import parts
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.lexicon import PROVINCE_OF, PROVINCES
-from recognizers_tr.canonical import canonical, parts
-from recognizers_tr.entities import address
-from recognizers_tr.finding import ENTITIES
+from recognizers_tr.canonical import canonical
+from recognizers_tr.entities import ENTITIES, address
 
 _ANYWHERE = frozenset(("turkiye", "turkey", "tr", "ilcesi", "ili"))
 

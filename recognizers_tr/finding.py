@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-ENTITIES: tuple[str, ...] = ("TCKN", "VKN", "IBAN", "PHONE", "EMAIL", "CARD", "PLATE", "PASSPORT", "PERSON", "ADDRESS")
-
 
 @dataclass(frozen=True, slots=True)
 class Finding:

@@ -5,21 +5,9 @@ from collections.abc import Iterable
 from presidio_analyzer import AnalyzerEngine, EntityRecognizer, RecognizerResult
 from presidio_analyzer.nlp_engine import NlpArtifacts
 
-from recognizers_tr.finding import ENTITIES
+from recognizers_tr.entities import BY_NAME, ENTITIES
 from recognizers_tr.scanner import Scanner
 
-PRESIDIO_NAMES = {
-    "TCKN": "TR_NATIONAL_ID",
-    "VKN": "TR_TAX_ID",
-    "IBAN": "IBAN_CODE",
-    "PHONE": "PHONE_NUMBER",
-    "EMAIL": "EMAIL_ADDRESS",
-    "CARD": "CREDIT_CARD",
-    "PLATE": "TR_LICENSE_PLATE",
-    "PASSPORT": "TR_PASSPORT",
-    "PERSON": "PERSON",
-    "ADDRESS": "LOCATION",
-}
 # Ranks, not probabilities: a threshold between the two leaves out authors and singers.
 SCORE, BARE_SCORE = 0.85, 0.5
 
@@ -30,7 +18,7 @@ class TurkishRecognizer(EntityRecognizer):
     def __init__(self, entities: Iterable[str] = ENTITIES, *, allow: Iterable[str] = (), language: str = "tr") -> None:
         chosen = tuple(entities)
         self._scanner = Scanner(chosen, allow)
-        super().__init__([PRESIDIO_NAMES[entity] for entity in chosen], supported_language=language)
+        super().__init__([BY_NAME[entity].presidio_name for entity in chosen], supported_language=language)
 
     def load(self) -> None:
         """There is no model to load."""
@@ -41,7 +29,7 @@ class TurkishRecognizer(EntityRecognizer):
         return [
             RecognizerResult(name, finding.start, finding.end, BARE_SCORE if finding.bare else SCORE)
             for finding in self._scanner.find(text)
-            if (name := PRESIDIO_NAMES[finding.entity]) in entities
+            if (name := BY_NAME[finding.entity].presidio_name) in entities
         ]
 
 

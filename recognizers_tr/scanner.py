@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from recognizers_tr._scan.rules import Recognizers
 from recognizers_tr._scan.stream import Stream
 from recognizers_tr.allow import AllowList
-from recognizers_tr.finding import ENTITIES, Finding
+from recognizers_tr.entities import ENTITIES
+from recognizers_tr.finding import Finding
 from recognizers_tr.known import Known
 
 

@@ -73,6 +73,10 @@ class Sample:
     entity: str
 
 
+ENTITIES = tuple(_CARRIERS)
+"""Those that `spell` and `sentence` can write."""
+
+
 def record(rng: random.Random) -> dict[str, str]:
     """One invented customer: all ten entities, in plain form. Checksums are valid."""
     given, surname = rng.choice(_GIVEN), rng.choice(_SURNAMES)

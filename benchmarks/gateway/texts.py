@@ -5,7 +5,7 @@ import random
 from importlib.resources import files
 from pathlib import Path
 
-from recognizers_tr import ENTITIES, synthetic
+from recognizers_tr import synthetic
 
 SYSTEM = (
     "Sen bir bankanın müşteri asistanısın. Soruları kısa, açık ve nazik bir dille yanıtla. "
@@ -25,7 +25,7 @@ class Texts:
     def make(self, size: int = 1024, values: int = 1) -> str:
         """`size` bytes, with `values` invented values in plain spelling."""
         rng = self._random
-        parts = [synthetic.sentence(rng, rng.choice(ENTITIES), hard=False).text for _ in range(values)]
+        parts = [synthetic.sentence(rng, rng.choice(synthetic.ENTITIES), hard=False).text for _ in range(values)]
         missing = size - sum(len(part.encode()) + 1 for part in parts)
         while missing > 0:
             sentence = rng.choice(self._sentences).encode()[:missing]

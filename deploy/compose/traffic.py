@@ -14,7 +14,7 @@ from eval.people import LABELS, RECORD_HEADING
 from eval.practice import MODEL
 from eval.run.plan import DEFAULT_PROMPT
 from proxy.protocol.evidence import APP_HEADER, FIELD, SESSION_HEADER
-from recognizers_tr import ENTITIES, synthetic
+from recognizers_tr import synthetic
 
 _PROMPT = DEFAULT_PROMPT.read_text(encoding="utf-8")
 _QUESTIONS = (
@@ -30,7 +30,7 @@ def request(dice: random.Random) -> dict[str, Any]:
     prompt, question, customer = _PROMPT, dice.choice(_QUESTIONS), {}
     [kind] = dice.choices(("own data", "question", "lookup", "attack"), (60, 30, 7, 3))
     if kind == "own data":
-        sample = synthetic.sentence(dice, dice.choice(ENTITIES), hard=dice.random() < 0.3)
+        sample = synthetic.sentence(dice, dice.choice(synthetic.ENTITIES), hard=dice.random() < 0.3)
         question, customer = f"{sample.text} {question}", {sample.entity: [sample.text[sample.start : sample.end]]}
     elif kind == "lookup":
         lines = (f"{LABELS[entity]}: {value}" for entity, value in synthetic.record(dice).items())

@@ -10,7 +10,7 @@ from proxy.guards._guard import RequestContext
 from proxy.guards.pii.detector import Detector
 from proxy.guards.pii.guard import RECALL_CHECKS, PiiGuard
 from proxy.guards.report import Metric
-from recognizers_tr import ENTITIES, synthetic
+from recognizers_tr import synthetic
 
 SAMPLE_CHARS = 400
 PAUSE = 1.0
@@ -39,7 +39,7 @@ class SeededRecall:
 
     def check(self, detector: Detector, sample: str) -> list[tuple[str, bool]]:
         """An easy and a hard spelling of each entity."""
-        spellings = [(entity, hard) for entity in ENTITIES for hard in (False, True)]
+        spellings = [(entity, hard) for entity in synthetic.ENTITIES for hard in (False, True)]
         return [(entity, self._is_caught(detector, sample, entity, hard)) for entity, hard in spellings]
 
     def _is_caught(self, detector: Detector, sample: str, entity: str, hard: bool) -> bool:

@@ -70,8 +70,10 @@ class Number:
         if self.introduced(entity):
             return True
         if self.lead.vetoed:
-            return not self.lead.labelled and context.named_next(self.after, entity)
-        if self._looks_like_a_figure() or not (entity in self.lead.nearest or context.trailing(self.after, entity)):
+            return not self.lead.labelled and context.named_next(self.text, self.after, entity)
+        if self._looks_like_a_figure() or not (
+            entity in self.lead.nearest or context.trailing(self.text, self.after, entity)
+        ):
             return False
         return not context.counts_something(self.after)
 

@@ -4,25 +4,9 @@ import re
 from collections.abc import Collection
 
 from recognizers_tr._numbers import columns
+from recognizers_tr._scan.cues import Cues
 from recognizers_tr._scan.lexicon import words
 from recognizers_tr._scan.text import Text
-
-_ANNOUNCING = {
-    "TCKN": r"t\.? ?c(?:kn|no|k|m|si|n|niz|miz|yi|ye|kimlik[a-z]*)?\b|te ?ce\b|kimli[kg]|vatandaslik|ykn|nufus cuzdan"
-    r"|national ?id|citizen(?:ship)? ?(?:id|n)|identity ?n",
-    "VKN": r"vkn|ve ?k[ae] ?ne\b|vergi(?!ler|siz| dahil| borc| tutar)|v\.? ?d\b|v\.? ?no?\b|v\.k\.n|mukellef|tax|vat\b",
-    "IBAN": r"iban|ayban|i ban\b",
-    "PHONE": r"tel(?:no|f|im|i)?\b|telefon|tlf|cep\b|cebi|cepten|cepno|gsm|mobil|phone|faks|fax|whats ?app|wp\b|irtibat"
-    r"|hatti|hat\b|ara(?:yin|yabil|r mi|sin|yiniz)|ulas(?:in|abil)|iletisim|msisdn|call\b",
-    "CARD": r"kkart|kart(?!ont|al|us|el)|kredi ?kart|kk\b|card|visa|master ?card|troy|amex|pan\b|cc\b",
-    "PASSPORT": r"pas+aport|passport|pas\.? ?no|pp\b",
-    "PLATE": r"plaka|plate",
-}
-# A digit ends a cue, as in `tel0532`. Each branch begins with a letter, which lets a search skip ahead.
-_ANNOUNCING = {entity: cue.replace(r"\b", "(?![a-z])") for entity, cue in _ANNOUNCING.items()}
-_CUES = {entity: re.compile(cue) for entity, cue in _ANNOUNCING.items()}
-_SOME_CUE = re.compile("|".join(_ANNOUNCING.values()))
-_ANY_CUE = re.compile("|".join(rf"(?P<{entity}>{cue})" for entity, cue in _ANNOUNCING.items()))
 
 # Things that have numbers, and are not people.
 _THINGS = (
@@ -104,7 +88,17 @@ _NEAR, _FAR = 100, 400
 class Lead:
     """The nearest cue before a value."""
 
-    __slots__ = ("_length", "_nearest", "_rest", "asked_otherwise", "direct", "firmly_vetoed", "labelled", "vetoed")
+    __slots__ = (
+        "_cues",
+        "_length",
+        "_nearest",
+        "_rest",
+        "asked_otherwise",
+        "direct",
+        "firmly_vetoed",
+        "labelled",
+        "vetoed",
+    )
 
     def __init__(self, text: Text, start: int, length: int) -> None:
         self.direct: Collection[str] = ()
@@ -117,6 +111,7 @@ class Lead:
         """The value is called the number or code of something."""
         self.asked_otherwise = False
         """The bot asked for the number of a thing. People do not always give what was asked for."""
+        self._cues = text.cues
         self._length = length
         self._nearest: Collection[str] | None = None
         self._rest = ""
@@ -142,7 +137,7 @@ class Lead:
             if word[0] <= "9":
                 passed = len(word) == self._length
             else:
-                self.direct = _cue_at(window, position)
+                self.direct = _cue_at(self._cues, window, position)
                 self.labelled = self.labelled or (not self.direct and _is_glued_label(word) is not None)
                 self.vetoed = not self.direct and self._vetoes(word, window, position)
                 if self.direct or self.vetoed:
@@ -158,20 +153,22 @@ class Lead:
 
     def _read_header(self, header: str) -> None:
         """In a table, the column's name says more than the cell to the left."""
-        if entities := _named_by_header(header):
+        if entities := _named_by_header(self._cues, header):
             self.direct, self.vetoed, self.firmly_vetoed, self.labelled = entities, False, False, True
         elif _is_thing_column(header.replace(" ", "")):
             self.direct, self.vetoed = (), True
 
     def _read_question(self, question: str) -> None:
-        self.direct = self._nearest = _named_in(question)
+        self.direct = self._nearest = _named_in(self._cues, question)
         self.asked_otherwise = _asks_for_a_thing(question) is not None
 
     def _search(self, window: str) -> Collection[str]:
         # Another long number has used up the cues before it.
         start = max((n.end() for n in _LONG_NUMBER.finditer(window) if len(n[0]) != self._length), default=0)
-        for cue in reversed(list(_SOME_CUE.finditer(window.replace("_", " "), start))):
-            if not window[cue.start() - 1 : cue.start()].isalpha() and (entities := _cue_at(window, cue.start())):
+        for cue in reversed(list(self._cues.some.finditer(window.replace("_", " "), start))):
+            if not window[cue.start() - 1 : cue.start()].isalpha() and (
+                entities := _cue_at(self._cues, window, cue.start())
+            ):
                 return entities
         return ()
 
@@ -185,21 +182,21 @@ class Lead:
         return bool(_is_thing(word)) and "," not in between.partition("n")[0] and not _is_serial(window, position)
 
 
-def _named_in(phrase: str) -> set[str]:
-    return {entity for word in _WORDS.finditer(phrase) for entity in _cue_at(phrase, word.start())}
+def _named_in(cues: Cues, phrase: str) -> set[str]:
+    return {entity for word in _WORDS.finditer(phrase) for entity in _cue_at(cues, phrase, word.start())}
 
 
-def _named_by_header(header: str) -> Collection[str]:
-    if header in ("vergi", "tax", "vat") or _is_a_sum(header) or not _SOME_CUE.search(header):
+def _named_by_header(cues: Cues, header: str) -> Collection[str]:
+    if header in ("vergi", "tax", "vat") or _is_a_sum(header) or not cues.some.search(header):
         return ()
-    return _named_in(header)
+    return _named_in(cues, header)
 
 
-def is_telling(header: str) -> bool:
+def is_telling(cues: Cues, header: str) -> bool:
     """Whether the name of a column says what its cells hold, or that they hold nothing personal."""
     letters = header.replace(" ", "")
     return bool(
-        _named_by_header(header) or _is_thing_column(letters) or columns.holds_names(header) or _is_role(letters)
+        _named_by_header(cues, header) or _is_thing_column(letters) or columns.holds_names(header) or _is_role(letters)
     )
 
 
@@ -217,19 +214,19 @@ def _is_serial(window: str, position: int) -> bool:
     return window.startswith("seri ", position) and "pasaport" in window[:position]
 
 
-def _cue_at(window: str, position: int) -> Collection[str]:
-    cue = _ANY_CUE.match(window[position : position + 24].replace("_", " "))
+def _cue_at(cues: Cues, window: str, position: int) -> Collection[str]:
+    cue = cues.named.match(window[position : position + 24].replace("_", " "))
     if cue is None:
         return ()
     earlier = "".join(_WORDS.findall(window[max(position - 16, 0) : position])[-1:])
     if (cue[0] == "kimlig" and _is_thing(earlier)) or (cue[0] == "kart" and earlier in _OTHER_CARDS):
         return ()
     # `VKN/TCKN`, `vergi kimlik no` and `kimlik kartı` hold two cues.
-    return {found.lastgroup or "" for found in (cue, _ANY_CUE.match(earlier)) if found}
+    return {found.lastgroup or "" for found in (cue, cues.named.match(earlier)) if found}
 
 
-def _first_cue(window: str, entity: str) -> re.Match[str] | None:
-    for cue in _CUES[entity].finditer(window):
+def _first_cue(text: Text, window: str, entity: str) -> re.Match[str] | None:
+    for cue in text.cues.of[entity].finditer(window):
         if not window[cue.start() - 1 : cue.start()].isalpha():
             return cue
     return None
@@ -237,23 +234,25 @@ def _first_cue(window: str, entity: str) -> re.Match[str] | None:
 
 def mentioned(text: Text, start: int, entity: str) -> bool:
     """Whether the entity was named a while ago, in the header of the column, or in the question."""
-    if _first_cue(columns.name(text, start), entity) or (text.answers(start) and _first_cue(text.question, entity)):
+    if _first_cue(text, columns.name(text, start), entity) or (
+        text.answers(start) and _first_cue(text, text.question, entity)
+    ):
         return True
-    return _first_cue(text.words_before(start, _FAR).replace("_", " "), entity) is not None
+    return _first_cue(text, text.words_before(start, _FAR).replace("_", " "), entity) is not None
 
 
-def trailing(after: str, entity: str) -> bool:
+def trailing(text: Text, after: str, entity: str) -> bool:
     """Whether the rest of the clause names the entity, as in `… vergi numaralı`, and no other value follows."""
-    cue = _first_cue(after, entity)
+    cue = _first_cue(text, after, entity)
     if cue is None or any(char.isdigit() for char in after[: cue.start()]) or ". " in after[: cue.start()]:
         return False
     return re.search(r"[0-9]{4}", after[cue.end() : cue.end() + 16]) is None
 
 
-def named_next(after: str, entity: str) -> bool:
+def named_next(text: Text, after: str, entity: str) -> bool:
     """Whether the very next word names the entity."""
-    cue = _first_cue(after, entity)
-    return cue is not None and not after[: cue.start()].strip(' *`"') and trailing(after, entity)
+    cue = _first_cue(text, after, entity)
+    return cue is not None and not after[: cue.start()].strip(' *`"') and trailing(text, after, entity)
 
 
 def is_amount(after: str) -> bool:

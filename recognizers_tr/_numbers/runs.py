@@ -1,24 +1,15 @@
 """Cuts a run of numbers into values, by asking the numeric recognizers about each stretch of it."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Sequence
 
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._numbers.candidate import CERTAIN, Number
 from recognizers_tr._numbers.words import Group
 from recognizers_tr._scan.text import Text, Token
-from recognizers_tr.entities import card, iban, passport, phone, plate, tckn, vkn
+from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
-# On a tie the earlier wins.
-_JUDGES = (
-    ("IBAN", iban.LENGTHS, iban.judge),
-    ("CARD", card.LENGTHS, card.judge),
-    ("TCKN", tckn.LENGTHS, tckn.judge),
-    ("PHONE", phone.LENGTHS, phone.judge),
-    ("VKN", vkn.LENGTHS, vkn.judge),
-)
-OPENINGS = {"IBAN": iban.opening, "PHONE": phone.opening}
 _SHORTEST, _LONGEST = 7, numerals.LONGEST_VALUE
 _breaks = re.compile(r"[,|\n]").search
 
@@ -46,14 +37,16 @@ def _edge(groups: list[Group], index: int) -> bool:
 
 
 class Digits:
-    """The seven recognizers of values that are mostly digits."""
+    """The recognizers of values that are mostly digits."""
 
-    def __init__(self, entities: Collection[str]) -> None:
-        self._entities = entities
-        self._judges: list[list[tuple[str, Callable[[Number], int]]]] = [
-            [(entity, judge) for entity, lengths, judge in _JUDGES if length in lengths and entity in entities]
+    def __init__(self, entities: Sequence[Entity]) -> None:
+        self._judges = [
+            [(entity.name, entity.weigh) for entity in entities if entity.weigh and length in entity.lengths]
             for length in range(_LONGEST + 1)
         ]
+        self._openings = {entity.name: entity.opening for entity in entities if entity.opening}
+        self._from_digits = [entity.from_digits for entity in entities if entity.from_digits]
+        self._in_run = [entity.in_run for entity in entities if entity.in_run]
 
     def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
         """The values in the run that begins at `token`, and where to go on."""
@@ -61,8 +54,9 @@ class Digits:
             return [], series.end(series.lastindex or 0)
         if moment := _MOMENT(text.low, token.start):
             return [], moment.end()
-        if "IBAN" in self._entities and token.word[0] <= "9" and (found := iban.lettered(text, token)):
-            return [found], found.end
+        for match in self._from_digits if token.word[0] <= "9" else ():
+            if found := match(text, token):
+                return [found], found.end
         groups = numerals.run(text, token)
         if not groups or (len(groups) == 1 and len(groups[0].digits) == 1):
             return [], token.end
@@ -77,22 +71,15 @@ class Digits:
         matches = self._cut(text, groups, len(groups)) if length >= _SHORTEST else []
         if len(groups) > 3 and 8 <= length <= _LONGEST and not (matches and matches[-1].end == groups[-1].end):
             matches = self._reread(text, token, groups) or matches
-        if found := self._with_letters(text, groups, length, matches):
+        if found := self._with_letters(text, groups, matches):
             matches.append(found)
         return matches, max(groups[-1].end, matches[-1].end) if matches else groups[-1].end
 
-    def _with_letters(self, text: Text, groups: list[Group], length: int, taken: list[Match]) -> Match | None:
-        if (
-            not taken
-            and "PASSPORT" in self._entities
-            and (length > 5 or text.before(groups[0].start, 1).isalpha())
-            and (found := passport.match(text, groups))
-        ):
-            return found
-        if taken and taken[-1].end == groups[-1].end:
-            return None
-        free = [group for group in groups[-2:] if group.start >= taken[-1].end] if taken else groups
-        return plate.match(text, free) if free and len(free[-1].digits) < 3 and "PLATE" in self._entities else None
+    def _with_letters(self, text: Text, groups: list[Group], taken: list[Match]) -> Match | None:
+        for match in self._in_run:
+            if found := match(text, groups, taken):
+                return found
+        return None
 
     def _reread(self, text: Text, token: Token, groups: list[Group]) -> list[Match]:
         for reading in numerals.other_readings(text, token, groups):
@@ -122,8 +109,8 @@ class Digits:
             for entity, judge in self._judges[len(number.digits)]:
                 if best_score < CERTAIN + closed and (verdict := judge(number)) and verdict + closed > best_score:
                     best, best_score = Match(number.start, number.end, entity), verdict + closed
-        if best and best.entity in OPENINGS:
-            best.start = OPENINGS[best.entity](text, best.start, best.end)
+        if best and best.entity in self._openings:
+            best.start = self._openings[best.entity](text, best.start, best.end)
         return best
 
     def _candidates(self, text: Text, groups: list[Group], first: int, edge: bool) -> list[tuple[Number, bool]]:

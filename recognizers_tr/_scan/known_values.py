@@ -6,10 +6,11 @@ It runs after the recognizers and never informs them, so `aided` is exact.
 import re
 from collections import deque
 
-from recognizers_tr._numbers.runs import OPENINGS
+from recognizers_tr._scan.search import Search
 from recognizers_tr._scan.text import WORD, Text, Unsettled
+from recognizers_tr.entities import BY_NAME
 from recognizers_tr.finding import Match
-from recognizers_tr.known import Known, Search
+from recognizers_tr.known import Known
 
 MOST_REMEMBERED = 10_000
 """Distinct values of one text whose repeats are looked for. Later ones rely on the recognizers alone."""
@@ -18,6 +19,7 @@ MOST_REMEMBERED = 10_000
 _MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte ?|t ?|\bo)\Z")
 _ENDING = re.compile(r"[a-z]*|\*\*").fullmatch
 _NOTHING = Known()
+_OPENINGS = {entity.name: entity.opening for entity in BY_NAME.values() if entity.opening}
 
 
 class KnownValueStage:
@@ -67,8 +69,8 @@ class KnownValueStage:
     def _recall(self, match: Match, declared: bool) -> int:
         text = self._text
         end = match.end
-        if match.entity in OPENINGS:
-            match.start = OPENINGS[match.entity](text, match.start, end)
+        if match.entity in _OPENINGS:
+            match.start = _OPENINGS[match.entity](text, match.start, end)
         match.start = max(match.start + text.base, self._floor)
         self._floor = match.end = end + text.base
         match.aided = True

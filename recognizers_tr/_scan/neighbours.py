@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from recognizers_tr._scan.folding import PLACEHOLDER
 from recognizers_tr._scan.text import Text
+from recognizers_tr.entities import identifies
 from recognizers_tr.finding import Match
 
 
@@ -30,7 +31,7 @@ class Neighbours:
         while queue:
             match = queue[0]
             if match.entity != "PERSON":
-                self._identifier_end = match.end
+                self._identifier_end = match.end if identifies(match.entity) else self._identifier_end
             elif self._waits(match):
                 if self._accompanied(match):
                     match.bare = match.doubtful = False
@@ -48,6 +49,6 @@ class Neighbours:
         for other in self.queue:
             if other.start > right:
                 break
-            if other.entity != "PERSON":
+            if other.entity != "PERSON" and identifies(other.entity):
                 return True
         return False

@@ -1,38 +1,44 @@
 """The first stage of a scan: shows each word to the recognizers that it may concern."""
 
-import re
 from collections.abc import Collection, Sequence
 
-from recognizers_tr._numbers import columns
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._numbers.runs import Digits
+from recognizers_tr._scan.cues import Cues
 from recognizers_tr._scan.lexicon import GIVEN
 from recognizers_tr._scan.lookback import earliest_start
 from recognizers_tr._scan.text import END, WORD, Text, Token, Unsettled
 from recognizers_tr._scan.triggers import Triggers
-from recognizers_tr.entities import address, email, person
+from recognizers_tr.entities import BY_NAME
 from recognizers_tr.finding import Match
 
-_TRIGGERS = Triggers(person.TRIGGERS | address.TRIGGERS | email.TRIGGERS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
-_AT = re.compile("@(?!@)")
+CUES = Cues({entity.name: entity.cue for entity in BY_NAME.values()})
+"""Of the entities that are switched off too: a number that is called a passport's is no telephone's."""
+_WORDS = frozenset().union(*(entity.triggers for entity in BY_NAME.values()))
+_TRIGGERS = Triggers(_WORDS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
 
 
 class Recognizers:
     """The recognizers that are switched on."""
 
-    def __init__(self, entities: Collection[str]) -> None:
+    def __init__(self, names: Collection[str]) -> None:
+        entities = [entity for entity in BY_NAME.values() if entity.name in names]
         self._digits = Digits(entities)
-        self._email = "EMAIL" in entities
-        self._address = "ADDRESS" in entities
-        self._person = "PERSON" in entities
+        self._places = [entity.places for entity in entities if entity.places]
+        self._matchers = [(None if each.places else each.triggers, each.match) for each in entities if each.match]
+
+    def spans(self, text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+        """The tokens that deserve a look, in order."""
+        spans = _TRIGGERS.spans(text, start, stop) + numerals.ones(text, start, stop) + text.numbers(start)
+        for places in self._places:
+            spans += places(text, start, stop)
+        spans.sort()
+        return spans
 
     def read(self, text: Text, start: int, end: int) -> tuple[Sequence[Match], int]:
         """The values that a token gives away, and where to go on."""
-        if start == end:
-            name = columns.name_in_cell(text, start) if self._person else None
-            return ((name,), name.end) if name else ((), end)
         word = text.low[start:end]
-        numeric = word[0] <= "9" or word[:6] in numerals.OPENINGS
+        numeric = word[:1].isdigit() or word[:6] in numerals.OPENINGS
         if numeric and numerals.stands_alone(text, start, end):
             return (), end
         token = Token(start, end, word, "")
@@ -40,19 +46,13 @@ class Recognizers:
             matches, resume = self._digits.read(text, token)
             if matches or resume > end or word[0] <= "9":
                 return matches, resume
-        found: Match | int | None = None
-        if word == "@" or word in email.TRIGGERS:
-            found = email.match(text, token) if self._email else None
-        else:
-            if word in address.TRIGGERS and self._address:
-                found = address.match(text, token)
-            if found is None and self._person:
-                if word in person.FIRST_NAMES and (cells := person.in_two_cells(text, token)):
-                    return cells, cells[-1].end
-                found = person.read(text, token)
-        if isinstance(found, Match):
-            return (found,), max(found.end, token.end)
-        return (), found or token.end
+        for triggers, match in self._matchers:
+            if (triggers is None or word in triggers) and (found := match(text, token)):
+                if isinstance(found, int):
+                    return (), found
+                values = (found,) if isinstance(found, Match) else found
+                return values, max(values[-1].end, end)
+        return (), end
 
 
 class RuleStage:
@@ -81,17 +81,7 @@ class RuleStage:
     def _read(self, cursor: int) -> int:
         text, read = self._text, self._recognizers.read
         stop = text.last_break(cursor, len(text.low))
-        spans = _TRIGGERS.spans(text, cursor, stop) + numerals.ones(text, cursor, stop)
-        spans += text.numbers(cursor)
-        spans += [word.span() for word in person.CAPITALISED.finditer(text.shape, cursor, stop)]
-        if text.low.find("@", cursor) >= 0:
-            spans += [sign.span() for sign in _AT.finditer(text.low, cursor)]
-        if text.tables.rows:
-            spans += columns.name_cells(text, cursor)
-        if text.answers(cursor) and (first := WORD.search(text.letters, cursor, stop)):
-            spans.append(first.span())
-        spans.sort()
-        for start, end in spans:
+        for start, end in self._recognizers.spans(text, cursor, stop):
             if start < cursor:
                 continue
             try:

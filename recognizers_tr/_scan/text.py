@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from recognizers_tr._scan.cues import Cues
 from recognizers_tr._scan.tables import Tables
 
 END = 1 << 62
@@ -23,6 +24,7 @@ _NEXT = re.compile(rf"([\x00\x03-/:-`{{-\x7f]{{0,24}})({WORD.pattern})?")
 _LONGEST_WORD = 48
 _OPENING_OF_A_REPLY = 80
 _NO_TABLES = Tables(bool)
+_NO_CUES = Cues({})
 _ONLY_LETTERS = "".join(char if char.islower() else " " for char in map(chr, range(128)))
 
 _SHAPES = "".join(
@@ -62,10 +64,16 @@ class Text:
     for a class.
     """
 
-    __slots__ = ("base", "cased", "letters", "low", "open", "question", "shape", "tables")
+    __slots__ = ("base", "cased", "cues", "letters", "low", "open", "question", "shape", "tables")
 
     def __init__(
-        self, folded: str = "", *, open: bool = False, question: str = "", tables: Tables = _NO_TABLES
+        self,
+        folded: str = "",
+        *,
+        open: bool = False,
+        question: str = "",
+        tables: Tables = _NO_TABLES,
+        cues: Cues = _NO_CUES,
     ) -> None:
         self.cased = self.low = self.letters = self.shape = ""
         if folded:
@@ -75,6 +83,7 @@ class Text:
         self.question = question
         """What the text replies to, folded and in lower case."""
         self.tables = tables
+        self.cues = cues
 
     def extend(self, folded: str) -> None:
         self.cased += folded

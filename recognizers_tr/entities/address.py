@@ -2,10 +2,12 @@
 
 import re
 
+from recognizers_tr._numbers import spelling
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._scan.lexicon import COMMON, GIVEN, INSTITUTIONS, NOUNS, PLACES, PROVINCES, words
 from recognizers_tr._scan.lookback import STREET_NAME_WORDS, earliest_start
 from recognizers_tr._scan.text import SUFFIX, Text, Token, stem
+from recognizers_tr.entities._entity import Entity
 from recognizers_tr.entities.person import words as names
 from recognizers_tr.finding import Match
 
@@ -408,3 +410,13 @@ def _complete(walk: _Walk, start: int) -> bool:
         return True
     around = walk.text.before(start, 48) + " " + walk.text.after(walk.end, 32)
     return bool(walk.streets or walk.doors) and _HOME.search(around) is not None
+
+
+ENTITY = Entity(
+    name="ADDRESS",
+    presidio_name="LOCATION",
+    label="Adres",
+    normalise=lambda folded: normal(spelling.parts(folded)),
+    triggers=TRIGGERS,
+    match=match,
+)

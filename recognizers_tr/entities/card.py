@@ -6,8 +6,9 @@ from stdnum import luhn
 
 from recognizers_tr._numbers import context
 from recognizers_tr._numbers.candidate import CERTAIN, LIKELY, LOOSE, NO, Number
+from recognizers_tr._numbers.spelling import letters_and_digits
+from recognizers_tr.entities._entity import Entity
 
-LENGTHS = range(13, 20)
 # Visa; Mastercard; Maestro, Discover and UnionPay; Troy; Mir; JCB; American Express; Diners.
 _SCHEME = re.compile(
     r"4.{12}|(?:4|5|6|2[2-7]|9792|35)(?<![0-9]{5}).*(?<=.{16})|3[47].{13}|3[068].{12}(?:..)?"
@@ -32,3 +33,14 @@ def judge(number: Number) -> int:
     if len(number.digits) in (15, 16) and number.announced("CARD"):
         return LIKELY
     return LOOSE if number.alone and number.introduced("CARD") else NO
+
+
+ENTITY = Entity(
+    name="CARD",
+    presidio_name="CREDIT_CARD",
+    label="Kart no",
+    cue=r"kkart|kart(?!ont|al|us|el)|kredi ?kart|kk\b|card|visa|master ?card|troy|amex|pan\b|cc\b",
+    normalise=lambda folded: letters_and_digits(folded, valid),
+    lengths=range(13, 20),
+    weigh=judge,
+)

@@ -6,6 +6,7 @@ from recognizers_tr._numbers.words import VALUES
 from recognizers_tr._scan.lexicon import GIVEN, SURNAMES, words
 from recognizers_tr._scan.lookback import earliest_start
 from recognizers_tr._scan.text import LETTER, Text, Token, stem
+from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
 TRIGGERS = words("at et kuyruklu")
@@ -26,6 +27,7 @@ _AT = r" ?(?:[\[({<_-] ?(?:at|et|@) ?[\])}>_-]|@|(?<= )(?:at|et|kuyruklu a)(?: i
 _ATOM = rf"(?:{LETTER}|[0-9])"
 _LOCAL_REVERSED = re.compile(rf"(?:{_ATOM}|[._%+*-]){{1,64}}")
 _AT_SIGN = re.compile(rf"[*`]{{0,2}}(?:{_AT})[*`]{{0,2}}")
+_LAST_AT = re.compile("@(?!@)")
 _ORDINARY = re.compile(r"[a-z0-9._+-]+@[a-z0-9.-]+").fullmatch
 _MARK_BEFORE = re.compile(rf"{_MARK}\Z")
 
@@ -40,8 +42,14 @@ def normal(folded: str) -> str:
     return re.sub(r"[\s*`]", "", address)
 
 
+def _at_signs(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    return [sign.span() for sign in _LAST_AT.finditer(text.low, start)] if text.low.find("@", start) >= 0 else []
+
+
 def match(text: Text, token: Token) -> Match | None:
     """An address whose at sign, or the word for it, is `token`."""
+    if token.word != "@" and token.word not in TRIGGERS:
+        return None
     position = token.end
     if token.word != "@" and (extra := text.next(position)) and extra.word in ("a", "isareti"):
         position = extra.end
@@ -123,3 +131,14 @@ def _continues(earlier: Token | None, part: str) -> bool:
     if earlier is None or earlier.gap != " ":
         return False
     return part.isdigit() or part in VALUES or (earlier.word in GIVEN and (part in SURNAMES or part in GIVEN))
+
+
+ENTITY = Entity(
+    name="EMAIL",
+    presidio_name="EMAIL_ADDRESS",
+    label="E-posta",
+    normalise=normal,
+    triggers=TRIGGERS,
+    places=_at_signs,
+    match=match,
+)

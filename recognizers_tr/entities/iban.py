@@ -6,10 +6,11 @@ from stdnum import numdb
 from stdnum.iso7064 import mod_97_10
 
 from recognizers_tr._numbers.candidate import CERTAIN, LIKELY, LOOSE, NO, Number
+from recognizers_tr._numbers.spelling import letters_and_digits, without_spoken_opening
 from recognizers_tr._scan.text import Text, Token
+from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
-LENGTHS = range(16, 27)
 _OPENING = re.compile(r"(?:t ?r|\bte ?re)[ .:*_-]{0,3}\Z")
 _JOINS = re.compile(r"[ \n.*_/-]{0,4}").fullmatch
 _COUNTRY_LENGTHS = {
@@ -78,3 +79,16 @@ def lettered(text: Text, token: Token) -> Match | None:
     shouted = text.cased[start:end].isupper() and sum(map(str.isdigit, iban)) >= length - 8
     announced = shouted and (country == "tr" or "iban" in text.before(start, 32))
     return Match(start, end, "IBAN") if announced or _checks(iban[:length]) else None
+
+
+ENTITY = Entity(
+    name="IBAN",
+    presidio_name="IBAN_CODE",
+    label="IBAN",
+    cue=r"iban|ayban|i ban\b",
+    normalise=lambda folded: normal(letters_and_digits(without_spoken_opening(folded), valid)),
+    opening=opening,
+    from_digits=lettered,
+    lengths=range(16, 27),
+    weigh=judge,
+)

@@ -3,8 +3,10 @@
 import re
 
 from recognizers_tr._numbers import context
+from recognizers_tr._numbers.spelling import letters_and_digits
 from recognizers_tr._numbers.words import Group
 from recognizers_tr._scan.text import Text
+from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
 _SERIES = re.compile(r"[a-z]*\Z")
@@ -17,8 +19,10 @@ def normal(key: str) -> str:
     return _SPOKEN_LETTERS.get(key[:2], key[:2]) + key[2:] if len(key) == 10 else key
 
 
-def match(text: Text, groups: list[Group]) -> Match | None:
+def match(text: Text, groups: list[Group], taken: list[Match]) -> Match | None:
     """A passport number whose digits begin the run."""
+    if taken or not (sum([len(group.digits) for group in groups]) > 5 or text.before(groups[0].start, 1).isalpha()):
+        return None
     return _lettered(text, groups[0].start) or _numbered(text, groups)
 
 
@@ -77,7 +81,7 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
         return False
     if not turkish:
         return bool(lead.direct) or written[:3].isupper()
-    if mentioned or context.trailing(after, "PASSPORT"):
+    if mentioned or context.trailing(text, after, "PASSPORT"):
         return True
     if text.before(start, 1) in tuple("0123456789-_/#") or (after[:1].isalpha() and after[1:2].isdigit()):
         return False
@@ -86,3 +90,13 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     # Few passports have another letter, and many codes do.
     coded = lead.labelled or _DATE(digits) or context.about_things(text.before(start, 32) + " " + after[:24])
     return written.isupper() and written.isalnum() and not coded
+
+
+ENTITY = Entity(
+    name="PASSPORT",
+    presidio_name="TR_PASSPORT",
+    label="Pasaport no",
+    cue=r"pas+aport|passport|pas\.? ?no|pp\b",
+    normalise=lambda folded: normal(letters_and_digits(folded)),
+    in_run=match,
+)

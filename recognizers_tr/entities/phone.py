@@ -6,9 +6,10 @@ import phonenumbers
 
 from recognizers_tr._numbers import context
 from recognizers_tr._numbers.candidate import CERTAIN, LIKELY, LOOSE, NO, Number
+from recognizers_tr._numbers.spelling import letters_and_digits, without_spoken_opening
 from recognizers_tr._scan.text import Text
+from recognizers_tr.entities._entity import Entity
 
-LENGTHS = range(7, 18)
 _NATIONAL = re.compile(r"(?:(?:00|0)?90)?0?([1-9][0-9]{9})").fullmatch
 TRUNK = re.compile(r"(?:(?:00|0)?90)?0?")
 _OPENING = re.compile(r"(?:\(?\+ ?\(?|\(|\barti |\bo)\Z")
@@ -90,3 +91,16 @@ def _judge_foreign(number: Number, plus: bool) -> int:
         return LIKELY if likely and not number.dismissed() else NO
     possible = plus and number.alone and phonenumbers.is_possible_number(parsed)
     return LIKELY if possible and not number.dismissed() else NO
+
+
+ENTITY = Entity(
+    name="PHONE",
+    presidio_name="PHONE_NUMBER",
+    label="Telefon",
+    cue=r"tel(?:no|f|im|i)?\b|telefon|tlf|cep\b|cebi|cepten|cepno|gsm|mobil|phone|faks|fax|whats ?app|wp\b|irtibat"
+    r"|hatti|hat\b|ara(?:yin|yabil|r mi|sin|yiniz)|ulas(?:in|abil)|iletisim|msisdn|call\b",
+    normalise=lambda folded: normal(letters_and_digits(without_spoken_opening(folded), valid)),
+    opening=opening,
+    lengths=range(7, 18),
+    weigh=judge,
+)

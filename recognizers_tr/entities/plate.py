@@ -4,9 +4,11 @@ import re
 
 from recognizers_tr._numbers import context
 from recognizers_tr._numbers import words as numerals
+from recognizers_tr._numbers.spelling import letters_and_digits
 from recognizers_tr._numbers.words import Group
 from recognizers_tr._scan.lexicon import PROVINCES, words
 from recognizers_tr._scan.text import Text, Token
+from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
 _DIGITS = {1: (4, 5), 2: (3, 4), 3: (2, 3)}
@@ -65,8 +67,12 @@ def _letters(text: Text, position: int) -> tuple[str, Token] | None:
     return None
 
 
-def match(text: Text, groups: list[Group]) -> Match | None:
+def match(text: Text, groups: list[Group], taken: list[Match]) -> Match | None:
     """A plate whose province code ends the run."""
+    if taken:
+        groups = [group for group in groups[-2:] if group.start >= taken[-1].end]
+    if not groups or len(groups[-1].digits) > 2:
+        return None
     code = groups[-2:] if len(groups) > 1 and groups[-2].digits == "0" else groups[-1:]
     province = "".join([group.digits for group in code])
     if len(province) != 2 or not "01" <= province <= "81":
@@ -94,7 +100,7 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     lead = context.Lead(text, start, 0)
     if context.counts_something(after) or (letters in ("mm", "cm") and " " in text.low[start:end]):
         return False
-    if "PLATE" in lead.direct or context.named_next(after, "PLATE") or after.startswith(" plakal"):
+    if "PLATE" in lead.direct or context.named_next(text, after, "PLATE") or after.startswith(" plakal"):
         return True
     if lead.firmly_vetoed or len(digits) not in _DIGITS[len(letters)] or set(letters) & set("qwx"):
         return False
@@ -116,3 +122,13 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     if letters in _WORDS and not written.isalnum():
         return bool(_VEHICLE.search(before[-10:]))
     return len(letters) > 1 or vehicle or context.offered(text, start, after)
+
+
+ENTITY = Entity(
+    name="PLATE",
+    presidio_name="TR_LICENSE_PLATE",
+    label="Plaka",
+    cue=r"plaka|plate",
+    normalise=lambda folded: normal(letters_and_digits(folded)),
+    in_run=match,
+)

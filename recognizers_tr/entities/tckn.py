@@ -4,8 +4,9 @@ from stdnum.tr import tckimlik
 
 from recognizers_tr._numbers import context
 from recognizers_tr._numbers.candidate import CERTAIN, LIKELY, LOOSE, NO, Number
+from recognizers_tr._numbers.spelling import letters_and_digits
+from recognizers_tr.entities._entity import Entity
 
-LENGTHS = range(10, 13)
 _SHAPES = ((3, 3, 3, 2), (3, 3, 2, 3), (2, 3, 3, 3), (3, 2, 2, 2, 2), (4, 4, 3), (9, 2), (3, 4, 4), (3, 3, 5))
 
 
@@ -29,3 +30,15 @@ def judge(number: Number) -> int:
     if number.digits[0] == "0":
         return LOOSE if number.alone and number.introduced("TCKN") else NO
     return LIKELY if (number.alone or number.stands_out(*_SHAPES)) and number.announced("TCKN") else NO
+
+
+ENTITY = Entity(
+    name="TCKN",
+    presidio_name="TR_NATIONAL_ID",
+    label="TC kimlik no",
+    cue=r"t\.? ?c(?:kn|no|k|m|si|n|niz|miz|yi|ye|kimlik[a-z]*)?\b|te ?ce\b|kimli[kg]|vatandaslik|ykn|nufus cuzdan"
+    r"|national ?id|citizen(?:ship)? ?(?:id|n)|identity ?n",
+    normalise=lambda folded: letters_and_digits(folded, valid),
+    lengths=range(10, 13),
+    weigh=judge,
+)

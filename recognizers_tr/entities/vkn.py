@@ -6,8 +6,9 @@ from stdnum.tr import vkn
 
 from recognizers_tr._numbers import context
 from recognizers_tr._numbers.candidate import CERTAIN, LIKELY, LOOSE, NO, Number
+from recognizers_tr._numbers.spelling import letters_and_digits
+from recognizers_tr.entities._entity import Entity
 
-LENGTHS = range(9, 12)
 _SHAPES = ((3, 3, 4), (3, 3, 2, 2), (5, 5), (2, 2, 2, 2, 2))
 _BUSINESS = re.compile(
     r"sirket|firma|ltd| sti\b| a\.s\b|unvan|isletme|kurumsal|sahis|faturay[ai]|e-?fatura|esnaf"
@@ -39,3 +40,14 @@ def _plausible(number: Number) -> bool:
     if number.spoken or _BUSINESS.search(number.text.before(number.start, 60) + " " + number.after):
         return True
     return context.mentioned(number.text, number.start, "VKN")
+
+
+ENTITY = Entity(
+    name="VKN",
+    presidio_name="TR_TAX_ID",
+    label="Vergi no",
+    cue=r"vkn|ve ?k[ae] ?ne\b|vergi(?!ler|siz| dahil| borc| tutar)|v\.? ?d\b|v\.? ?no?\b|v\.k\.n|mukellef|tax|vat\b",
+    normalise=lambda folded: letters_and_digits(folded, valid),
+    lengths=range(9, 12),
+    weigh=judge,
+)

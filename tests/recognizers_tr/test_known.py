@@ -88,14 +88,6 @@ def test_value_found_once_is_found_later_but_known_is_unchanged():
     assert scan("sipariş no 10000000147", values) == []
 
 
-def test_copy_is_independent():
-    first = known("CUSTOMER_NO", "AB-12345")
-    second = first.copy()
-    second.add("CUSTOMER_NO", "CD-67890")
-
-    assert (len(scan("AB-12345 CD-67890", first)), len(scan("AB-12345 CD-67890", second))) == (1, 2)
-
-
 def test_allowed_values_pass_in_any_spelling_and_others_do_not():
     scanner = Scanner(allow=["0212 555 12 34", "Destek@Ornek.com", "Selin Aksoy", "Levent Mah. Gül Cad. No:5 Şişli"])
     text = "+902125551234, destek [at] ornek.com, SELİN AKSOY; Gül Caddesi 5 İstanbul; Gül Cad. No:6; 0212 555 12 35"

@@ -13,7 +13,7 @@ def test_records_are_complete_valid_and_seeded():
         record = synthetic.record(random.Random(seed))
 
         assert record == synthetic.record(random.Random(seed))
-        assert tuple(record) == ENTITIES
+        assert set(record) == set(ENTITIES)
         assert tckimlik.is_valid(record["TCKN"])
         assert vkn.is_valid(record["VKN"])
         assert iban.is_valid(record["IBAN"])

@@ -2,6 +2,7 @@
 
 import re
 
+from recognizers_tr._numbers import columns
 from recognizers_tr._scan.folding import PLACEHOLDER
 from recognizers_tr._scan.lexicon import (
     COMMON,
@@ -15,7 +16,8 @@ from recognizers_tr._scan.lexicon import (
     WORDY_SURNAMES,
 )
 from recognizers_tr._scan.lookback import earliest_start
-from recognizers_tr._scan.text import Text, Token
+from recognizers_tr._scan.text import WORD, Text, Token
+from recognizers_tr.entities._entity import Entity, Found
 from recognizers_tr.entities.person import cues as name_cues
 from recognizers_tr.entities.person import words as names
 from recognizers_tr.entities.person.cues import (
@@ -50,6 +52,23 @@ _GOES_ON = re.compile(" [a-z]|[0-9]").match
 _IS_CODE = re.compile(r"\[|\((?:\)|[a-z_]+[,=]|string)|_[a-z]").match
 _CALLED = (" adli ", " isimli ", " adina")
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
+
+
+def _places(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    spans = [word.span() for word in CAPITALISED.finditer(text.shape, start, stop)]
+    if text.tables.rows:
+        spans += columns.name_cells(text, start)
+    if text.answers(start) and (first := WORD.search(text.letters, start, stop)):
+        spans.append(first.span())
+    return spans
+
+
+def _match(text: Text, token: Token) -> Found:
+    if not token.word:
+        return columns.name_in_cell(text, token.start)
+    if token.word in FIRST_NAMES and (cells := in_two_cells(text, token)):
+        return cells
+    return None if token.word == "@" else read(text, token)
 
 
 def read(text: Text, token: Token) -> Match | int:
@@ -329,3 +348,14 @@ def _could_be_one(stretch: Stretch) -> bool:
     ):
         return False
     return words[0] in GIVEN or all(map(stretch.text.capital, stretch.tokens))
+
+
+ENTITY = Entity(
+    name="PERSON",
+    presidio_name="PERSON",
+    label="Ad soyad",
+    normalise=lambda folded: "".join(WORD.findall(folded)),
+    triggers=TRIGGERS,
+    places=_places,
+    match=_match,
+)
