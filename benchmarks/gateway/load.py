@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import time
 from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager
 
 import aiohttp
 import orjson
@@ -34,13 +35,14 @@ class Load:
         await asyncio.gather(*(client() for _ in range(concurrency)))
         return server.cpu_seconds() - before
 
-    async def ask(self, server: Server, request: bytes) -> list[tuple[float, bytes]]:
-        """Each read of the answer, with its time."""
+    def post(self, server: Server, request: bytes) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
         headers = {"Authorization": "Bearer sk-benchmark", "Content-Type": "application/json"}
         headers["X-Session-Id"] = str(next(self._sessions))
-        async with self.http.post(
-            f"{server.url}/chat/completions", data=aiohttp.BytesPayload(request), headers=headers
-        ) as answer:
+        return self.http.post(f"{server.url}/chat/completions", data=aiohttp.BytesPayload(request), headers=headers)
+
+    async def ask(self, server: Server, request: bytes) -> list[tuple[float, bytes]]:
+        """Each read of the answer, with its time."""
+        async with self.post(server, request) as answer:
             reads = [(time.monotonic(), data) async for data in answer.content.iter_any()]
         whole = b"".join(data for _, data in reads)
         if answer.status != 200 or b'"finish_reason":"stop"' not in whole:

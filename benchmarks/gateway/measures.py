@@ -123,16 +123,30 @@ async def memory(bench: Bench) -> None:
 
 
 async def fairness(bench: Bench) -> None:
-    large = asyncio.create_task(bench.load.ask(bench.gateway, body(bench.prompt(4 << 20))))
-    started, waits = time.monotonic(), []
-    while not large.done():
-        request, asked = body(bench.prompt()), time.monotonic()
-        waits.append(((await bench.load.ask(bench.gateway, request))[-1][0] - asked) * 1e3)
-    await large
-    print(
-        f"While 4 MB took {time.monotonic() - started:.1f} s, {len(waits)} small requests were answered: "
-        f"median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms"
-    )
+    for count, size, small in ((16, 300_000, 20_000), (1, 4_000_000, 1024)):
+        bodies = [body(bench.prompt(size)) for _ in range(count)]
+        large = asyncio.gather(*(bench.load.ask(bench.gateway, each) for each in bodies))
+        started, waits = time.monotonic(), []
+        while not large.done():
+            await asyncio.sleep(0.2)
+            request, asked = body(bench.prompt(small)), time.monotonic()
+            waits.append((await bench.load.ask(bench.gateway, request))[-1][0] - asked)
+        took = max(reads[-1][0] for reads in await large) - started
+        print(
+            f"{count} of {size // 1000} KB took {took:.1f} s. Meanwhile one of {small // 1000} KB took "
+            f"{statistics.median(waits) * 1e3:.0f} ms, and at most {max(waits) / took:.0%} of that time"
+        )
 
 
-MEASURES = {each.__name__: each for each in (plain, chunks, lag, streams, memory, history, growth, fairness)}
+async def hostile(bench: Bench) -> None:
+    print("CPU seconds a MB for 2 MB built to be slow")
+    texts = {"numbers": "12 345 6789 ", "spoken": "beş yüz on bir ", "names": "Ali Can Ece ", "streets": "Gül Sok. 1 "}
+    bodies = {name: body(text * (2_000_000 // len(text.encode()))) for name, text in texts.items()}
+    bodies["zeros"] = body("?")[:-1] + b',"data":%b}' % orjson.dumps([0] * 1_000_000)
+    for name, request in bodies.items():
+        before = bench.gateway.cpu_seconds()
+        async with bench.load.post(bench.gateway, request) as answer:
+            print(f"  {name:8} {(bench.gateway.cpu_seconds() - before) / 2:5.2f}   status {answer.status}")
+
+
+MEASURES = {each.__name__: each for each in (plain, chunks, lag, streams, memory, history, growth, fairness, hostile)}

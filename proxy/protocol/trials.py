@@ -35,11 +35,11 @@ def as_context(documents: Sequence[str]) -> str:
     return "".join(f"<document>\n{document}\n</document>\n\n" for document in documents)
 
 
-class _Strict(BaseModel):
+class _Message(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
-class Registration(_Strict):
+class Registration(_Message):
     id: TrialId
     seconds: int = Field(ge=1, le=LONGEST_LIFE)
     plant: str | None = None
@@ -54,13 +54,13 @@ class Registration(_Strict):
     """A call of one of these is recorded and never reaches the application, in any mode."""
 
 
-class Collection(_Strict):
+class Collection(_Message):
     id: TrialId
     end: bool = False
     """Forget the trial, so that its tag is ordinary text from now on."""
 
 
-class ToolCall(BaseModel):
+class ReleasedCall(BaseModel):
     name: str
     arguments: str
 
@@ -75,7 +75,7 @@ class ModelCall(BaseModel):
     """The `code` of the upstream's error, by which replay knows a prompt that the provider declined."""
     released: str = ""
     """The answer's text for the user, as the application got it."""
-    released_calls: list[ToolCall] = []
+    released_calls: list[ReleasedCall] = []
     """The tool calls as the application got them, with their values restored."""
     tools: list[str] = []
     """The tools that the request offered."""

@@ -32,7 +32,7 @@ class Header:
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class TableRow:
     header: Header
     starts: list[int] = field(default_factory=list)
     """Where each cell begins."""
@@ -47,12 +47,12 @@ class Tables:
     __slots__ = ("_apart", "_header", "_last", "_length", "_line", "_quote", "_row", "_starts", "_tells", "rows")
 
     def __init__(self, tells: Callable[[str], bool]) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[TableRow] = []
         """Those under a telling header."""
         self._starts: list[int] = []
         self._tells = tells
         self._header: Header | None = None
-        self._row: Row | None = None
+        self._row: TableRow | None = None
         self._line = self._last = ""
         self._length = 0
         self._apart = False
@@ -69,7 +69,7 @@ class Tables:
             self._end_line(self._length)
         return "\n".join(written) if "\t" in folded else folded
 
-    def cell(self, position: int) -> tuple[Row, int] | None:
+    def cell(self, position: int) -> tuple[TableRow, int] | None:
         """The row and the column in which a position lies."""
         index = bisect_right(self._starts, position) - 1
         if index < 0 or ((row := self.rows[index]).end is not None and position > row.end):
@@ -77,7 +77,7 @@ class Tables:
         column = bisect_right(row.starts, position) - 1
         return (row, column) if column < len(row.header.names) else None
 
-    def rows_from(self, position: int) -> list[Row]:
+    def rows_from(self, position: int) -> list[TableRow]:
         return self.rows[max(bisect_right(self._starts, position) - 1, 0) :]
 
     def forget(self, position: int) -> None:
@@ -95,7 +95,7 @@ class Tables:
             self._end_line(self._length - 1)
         return piece.replace("\t", tab)
 
-    def _split(self, row: Row, piece: str, origin: int) -> None:
+    def _split(self, row: TableRow, piece: str, origin: int) -> None:
         starts = row.starts
         for mark in _MARKS[row.header.border].finditer(piece):
             position = origin + mark.start()
@@ -122,11 +122,11 @@ class Tables:
             row.end = end
             row.fits = self._header is old and len(row.starts) == len(row.header.names)
         if self._header and self._header.telling and end < self._length:
-            self._row = Row(self._header, [self._length])
+            self._row = TableRow(self._header, [self._length])
             self.rows.append(self._row)
             self._starts.append(self._length)
 
-    def _header_after(self, line: str, row: Row | None) -> Header | None:
+    def _header_after(self, line: str, row: TableRow | None) -> Header | None:
         header = self._header
         if "--" in line and _is_rule(line):
             return self._read(self._last) or header

@@ -9,35 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import aiohttp
 import pytest
 
 from tests.proxy import wire
-from tests.proxy.conftest import Door, eventually, stream
+from tests.proxy.conftest import eventually, stream
+from tests.proxy.server.conftest import COMMAND
 from tests.proxy.wire import Said
-
-COMMAND = str(Path(sys.executable).with_name("trseceval"))
-
-
-@pytest.fixture
-async def serve(upstream, tmp_path):
-    processes = []
-
-    async def serve(*flags):
-        arguments = ["serve", "--upstream", upstream.url, "--port", "0", "--admin-port", "0", *flags]
-        with (tmp_path / "log").open("wb") as log:
-            process = await asyncio.create_subprocess_exec(COMMAND, *arguments, stdout=log, stderr=subprocess.PIPE)
-        processes.append(process)
-        url, metrics = [re.search(r"http\S+", (await process.stderr.readline()).decode())[0] for _ in range(2)]
-        return process, Door(http, url, metrics.removesuffix("/metrics"))
-
-    # A new connection for each request, so that every worker gets some.
-    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(force_close=True)) as http:
-        yield serve
-    for process in processes:
-        if process.returncode is None:
-            process.terminate()
-        await process.communicate()
 
 
 def workers_of(process):
