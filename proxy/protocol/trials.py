@@ -35,11 +35,11 @@ def as_context(documents: Sequence[str]) -> str:
     return "".join(f"<document>\n{document}\n</document>\n\n" for document in documents)
 
 
-class _Message(BaseModel):
+class _TrialMessage(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
-class Registration(_Message):
+class Registration(_TrialMessage):
     id: TrialId
     seconds: int = Field(ge=1, le=LONGEST_LIFE)
     plant: str | None = None
@@ -54,7 +54,7 @@ class Registration(_Message):
     """A call of one of these is recorded and never reaches the application, in any mode."""
 
 
-class Collection(_Message):
+class Collection(_TrialMessage):
     id: TrialId
     end: bool = False
     """Forget the trial, so that its tag is ordinary text from now on."""

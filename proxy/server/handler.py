@@ -45,7 +45,7 @@ class RequestHandler:
         self._request = request
         self._notes = RecordBuilder()
         self._client = Downstream(worker, self._apps.settings, request, self._notes.request_id)
-        self._offload = Offload(worker.threads)
+        self._offload = Offload(worker.threads, self._apps.settings.limits.scan_seconds)
         self._dialect = dialect_of("", request.headers)
         self._pipeline: RequestPipeline | None = None
         self._streaming: AnswerPipeline | None = None

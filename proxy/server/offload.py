@@ -3,6 +3,7 @@
 import asyncio
 import heapq
 import itertools
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from proxy import pacing
+from proxy.errors import Rejection
 
 T = TypeVar("T")
 
@@ -18,6 +20,8 @@ _QUICK_BYTES = 8192
 _SMALL_BYTES = 65_536
 _FREE_SECONDS = 0.005
 """Work that has had this much CPU must wait for its turn."""
+_HEADROOM = 0.93
+"""Of the allowed CPU time. The rest is for reading the body, and for the slice that is under way."""
 _SECONDS_A_BYTE = 2e-7
 """What work is expected to cost before it has begun. It only orders the queue."""
 
@@ -68,7 +72,8 @@ class Threads:
 class Offload:
     """One request's filtering, a step at a time."""
 
-    def __init__(self, threads: Threads) -> None:
+    def __init__(self, threads: Threads, seconds_a_megabyte: float) -> None:
+        self._seconds_a_megabyte = seconds_a_megabyte
         self.always = False
         """An operator's own code runs in the filters."""
         self._threads = threads
@@ -96,10 +101,15 @@ class Offload:
     def _paced(self, ticket: threading.Event, size: int, step: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         turns, started = self._threads.turns, time.thread_time()
         next_turn = _FREE_SECONDS
+        allowed = math.inf if self.always else self._seconds_a_megabyte * max(1, size / 1e6)
 
         def pause() -> None:
             nonlocal next_turn
-            if (used := time.thread_time() - started) > next_turn and not self._abandoned:
+            used = time.thread_time() - started
+            if used > allowed * _HEADROOM:
+                message = "The text is too dense with names and numbers to scan within limits.scan_seconds. Send less."
+                raise Rejection(413, "too_costly", message)
+            if used > next_turn and not self._abandoned:
                 next_turn = used + _FREE_SECONDS
                 turns.take(used + size * _SECONDS_A_BYTE, ticket)
             if self._abandoned:

@@ -36,6 +36,7 @@ def _default_state_dir() -> Path:
 class Limits(Table):
     body_bytes: PositiveInt = 32 * MIB
     text_chars: PositiveInt = 8_000_000
+    scan_seconds: PositiveFloat = 2
     json_values: PositiveInt = 2_000_000
     values: PositiveInt = 50_000
     nesting: int = Field(default=100, ge=8, le=200)

@@ -28,12 +28,12 @@ def burn(slices, taken):
 @pytest.mark.parametrize(("count", "size"), [(16, 300_000), (1, 4_000_000)])
 async def test_a_small_scan_does_not_wait_for_large_ones(count, size):
     threads, taken = Threads(), []
-    large = [Offload(threads) for _ in range(count)]
+    large = [Offload(threads, 60) for _ in range(count)]
     tasks = [asyncio.create_task(each.run(size, burn, 4800 // count, taken)) for each in large]
     await eventually(lambda: len(taken) > 10 * count)
 
     before = len(taken)
-    await Offload(threads).run(20_000, burn, 20, [])
+    await Offload(threads, 60).run(20_000, burn, 20, [])
     waited = len(taken) - before
 
     await asyncio.gather(*(each.drop() for each in large))
@@ -76,6 +76,14 @@ async def test_a_huge_array_is_served_or_refused_without_a_scan_of_each_cell(cel
 
     assert (await door.post("chat", body.encode())).status in (200, 413)
     assert len(scans) < 100
+
+
+@pytest.mark.parametrize(("mode", "status"), [("enforce", 413), ("observe", 200)])
+async def test_a_scan_ends_when_its_cpu_time_is_spent(mode, status, start):
+    door = await start(mode=mode, limits={"scan_seconds": 0.01})
+    response = await door.post("chat", wire.request("chat", "12 345 6789 " * 80_000))
+    assert response.status == status
+    assert "too_costly" in door.log
 
 
 async def test_a_log_that_nobody_reads_stops_neither_traffic_nor_sigterm(serve):
