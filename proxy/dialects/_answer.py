@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from proxy.dialects._calls import Call
 from proxy.dialects._errors import openai_error
-from proxy.dialects._fields import ITEM, Json, count, is_data, is_signed, is_text, type_of
+from proxy.dialects._fields import ITEM, Json, count, is_data, is_signature, is_signed, is_text, type_of
 from proxy.dialects._joined import filter_joined
 from proxy.dialects._json import dumps, loads
 from proxy.dialects._sse import Event, frame
@@ -145,6 +146,24 @@ def rewrite(node: Any, choice: Choice, kind: Kind, place: str) -> Any:
     return node
 
 
+def rewrite_call(node: Json, call: Call, choice: Choice) -> None:
+    """Filter a whole call that the application will run. If it is stopped, the caller must drop it."""
+    holder = call.holder
+    if call.id:
+        choice.tools[call.id] = call.name
+    for key in call.keys:
+        if isinstance(holder[key], str):
+            holder[key] = choice.tool_call(call.name, holder[key])
+        else:
+            text = choice.tool_call(call.name, dumps(holder[key]).decode())
+            holder[key] = {} if choice.blocked else loads(text)
+    if not call.keys:
+        choice.tool_call(call.name, "")
+    rewrite_fields(holder, [key for key in holder if key not in call.keys], choice, Kind.OTHER)
+    if holder is not node:
+        rewrite_fields(node, [key for key in node if node[key] is not holder], choice, Kind.OTHER)
+
+
 def is_text_part(part: Any) -> bool:
     return type_of(part) == "text" and isinstance(part.get("text"), str)
 
@@ -152,6 +171,8 @@ def is_text_part(part: Any) -> bool:
 def rewrite_fields(holder: Json, keys: Iterable[str], choice: Choice, kind: Kind, place: str = ITEM) -> None:
     for key in keys:
         value = holder[key]
+        if is_signature(holder, key):
+            choice.guards.signed_answer = True
         if key in _ECHOES:
             del holder[key]
         elif key == "logprobs":

@@ -23,10 +23,6 @@ _PLACES_WITH_ID = frozenset(
     "acknowledged_safety_checks".split()
 )
 _OPAQUE_DATA = ("base64", "redacted_thinking", "reasoning.encrypted")
-_MEDIA = frozenset(
-    "image image_url input_image input_audio audio_url video_url input_video file input_file "
-    "computer_screenshot container_upload".split()
-)
 
 
 def is_text(place: str, holder: Json, key: str, value: str) -> bool:
@@ -53,6 +49,21 @@ def is_signed(block: Json) -> bool:
     return kind == "compaction" or (kind in ("thinking", "reasoning.text") and bool(block.get("signature")))
 
 
+def is_signature(holder: Json, key: str) -> bool:
+    """Whether this field binds the model's turn to its wording."""
+    if key in ("data", "encrypted_content"):
+        return type_of(holder) in ("reasoning", "reasoning.encrypted", "redacted_thinking") and bool(holder[key])
+    return key in ("signature", "thought_signature", "thought_signatures") and bool(holder[key])
+
+
+def has_signature(node: Any) -> bool:
+    if isinstance(node, dict):
+        return any(
+            is_signature(node, key) or (not is_data(key, node[key]) and has_signature(node[key])) for key in node
+        )
+    return isinstance(node, list) and any(map(has_signature, node))
+
+
 def is_long_number(key: str | int, value: Any) -> bool:
     """Long enough to be an identity number, and no setting or bound of a schema."""
     is_long = isinstance(value, int) and abs(value) >= 10**9
@@ -64,17 +75,17 @@ def type_of(node: Any) -> str:
     return kind if isinstance(kind, str) else ""
 
 
-def is_media(part: Json) -> bool:
-    kind = type_of(part)
-    return kind in _MEDIA or (kind == "document" and type_of(part.get("source")) not in ("text", "content"))
-
-
 def is_data(key: str, value: Any) -> bool:
     """The application's or the model's own JSON, in which no key has a meaning for the API."""
     if key == "output":
         return isinstance(value, dict) and type_of(value) != "computer_screenshot"
     is_object = isinstance(value, dict)
     return key == "input_examples" or (is_object and key in ("input", "arguments", "metadata", "attributes"))
+
+
+def string(holder: Json, *keys: str) -> str | None:
+    """The first of these fields that holds one."""
+    return next((holder[key] for key in keys if isinstance(holder.get(key), str) and holder[key]), None)
 
 
 def objects(value: Any) -> list[Json]:

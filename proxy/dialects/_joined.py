@@ -51,7 +51,7 @@ class JoinedText:
 
 @dataclass(slots=True, repr=False)
 class Span:
-    """One part, by its offsets in the model's text. A value that runs over its end is written into it whole."""
+    """One part, by its offsets in the model's text. Its share of the written text follows from them."""
 
     joined: JoinedText
     start: int

@@ -17,3 +17,7 @@ def dumps(data: Any) -> bytes:
         return orjson.dumps(data)
     except TypeError:  # A long integer, which only the slower library writes.
         return to_json(data)
+
+
+def copied(data: Any) -> Any:
+    return loads(dumps(data))

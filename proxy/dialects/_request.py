@@ -1,10 +1,11 @@
 """What the gateway needs from an API's request, and the parts that the APIs have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._answer import AnswerRewriter
-from proxy.dialects._fields import Json, objects, type_of
+from proxy.dialects._fields import Json, has_signature, objects, type_of
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
 from proxy.guards._guard import RequestContext
@@ -38,15 +39,18 @@ class ApiRequest:
     conversation_fields: ClassVar[tuple[str, ...]] = ()
     generates: ClassVar[bool] = True
     """False where the answer holds no model text, and is relayed as it is."""
+    text_part: ClassVar[str] = "text"
+    can_refuse_json: ClassVar[bool] = False
+    """Its SDKs look at how an answer ended before they parse it by the client's schema."""
 
     def __init__(self, body: Json) -> None:
         self.body = body
         self.prompt_kept = False
         """The upstream keeps this conversation, and in it the system prompt that the gateway extended."""
 
-    def slots(self) -> Slots:
+    def slots(self, earlier_calls: Mapping[str, str]) -> Slots:
         """Stable parts first and per-request ones last: what is known at a text depends on those before it."""
-        slots, first_turn = Slots(), self.is_first_turn()
+        slots, first_turn = Slots(self.text_part, earlier_calls), self.is_first_turn()
         slots.add_fields(self.body, _SCHEMAS, "other", first_turn)
         self.add_conversation(slots)
         for key in self.body:
@@ -77,6 +81,9 @@ class ApiRequest:
     def check(self) -> None:
         """Refuse what cannot be filtered."""
 
+    def follow_edits(self, slots: Slots) -> None:
+        """The guards are done. Move whatever points into a text that they changed."""
+
     def remove_echo_options(self, *, ask_usage: bool) -> None:
         """Switch off whatever would spell the prompt or the answer a second time."""
         for key in _SIDE_DOORS:
@@ -100,6 +107,14 @@ def from_model(message: Json) -> bool:
 def first_new(items: list[Json], by_model: Callable[[Json], bool] = from_model) -> int:
     """The index after the model's last turn. A closing assistant message is a prefill, not a turn."""
     return next((index + 1 for index in range(len(items) - 2, -1, -1) if by_model(items[index])), 0)
+
+
+def in_turns(items: list[Json], by_model: Callable[[Json], bool] = from_model) -> Iterator[tuple[int, Json, bool]]:
+    """Each item with its index, and whether it is part of a turn of the model's that carries signed reasoning."""
+    for is_models, run in groupby(enumerate(items), lambda each: by_model(each[1])):
+        turn = list(run)
+        is_signed = is_models and any(has_signature(item) for _, item in turn)
+        yield from ((index, item, is_signed) for index, item in turn)
 
 
 def origin_of(message: Json) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
 from proxy.caller import Caller
 from proxy.errors import Rejection
@@ -13,6 +13,10 @@ from proxy.protocol.evidence import Directives, TextKind
 from proxy.settings import Settings
 
 G = TypeVar("G", bound="Guard")
+Schema = dict[str, Any]
+Shifts = Sequence[tuple[int, int]]
+"""In order: where each replacement ended in the old text, and how many characters it added."""
+Part = Literal["text", "arguments", "result", "summary", "other"]
 
 
 class Reader(Enum):
@@ -33,12 +37,16 @@ class Kind(Enum):
     REASONING = "reasoning", Reader.CUSTOMER
     SIGNED = "reasoning", Reader.PROVIDER
     TOOL = "tool", Reader.TOOL
+    """The arguments of a call."""
     OTHER = "other", Reader.CUSTOMER
-    ERROR = "other", Reader.OPERATOR
+    ECHO = "other", Reader.CUSTOMER, False
+    """What the application sent in an earlier request, read back from the upstream."""
+    ERROR = "other", Reader.OPERATOR, False
 
-    def __init__(self, label: TextKind, reader: Reader) -> None:
+    def __init__(self, label: TextKind, reader: Reader, by_model: bool = True) -> None:
         self.label = label
         self.reader = reader
+        self.by_model = by_model
 
 
 class Stop(NamedTuple):
@@ -61,6 +69,25 @@ class Passage:
     message: tuple[str, ...] = ()
     """For origin `user`: all the text parts of its message, in which this one starts at `offset`."""
     offset: int = 0
+    index: int | None = None
+    """Which of the request's messages or items it stands in."""
+    part: Part = "other"
+    """`text` is a message's own words. A `summary` of compacted turns is signed, so it can only be read."""
+    tool: str | None = None
+    """For `arguments` and a `result`, which is one passage for each text part. None if the request does not say."""
+    call_id: str | None = None
+    signed_turn: bool = False
+    """It stands in a turn of the model's that carries signed reasoning, and should return as the model wrote it."""
+
+
+@dataclass(slots=True, repr=False, eq=False)
+class Attachment:
+    kind: Literal["image", "audio", "video", "file"]
+    media_type: str | None
+    filename: str | None
+    data: str | None
+    """Base64, unchecked. None where the request only refers to it, by a URL or a file id."""
+    new: bool
 
 
 class GuardedRequest(Protocol):
@@ -78,16 +105,30 @@ class GuardedRequest(Protocol):
         """In the conversation's order."""
 
     @property
-    def media(self) -> Sequence[bool]:
-        """For each image, sound or file: whether it is new in this request."""
+    def attachments(self) -> Sequence[Attachment]:
+        """Those that have not been replaced by text."""
+
+    @property
+    def tool_schemas(self) -> Mapping[str, Schema]:
+        """By the tool's name, as the client sent them. They stay so, for checking the answer."""
+
+    @property
+    def answer_schema(self) -> Schema | None: ...
 
     def system_prompt(self) -> str:
-        """As it stands now. Empty if this request has none."""
+        """As it stands now, or the one that the upstream keeps. Empty if the conversation has none."""
 
     def has_opening_prompt(self) -> bool:
         """One that comes later in the conversation is never planted in."""
 
-    def replace(self, passage: Passage, text: str) -> None: ...
+    def replace(self, passage: Passage, text: str, shifts: Shifts = ()) -> None:
+        """Citations into a document follow the `shifts`."""
+
+    def replace_attachment(self, attachment: Attachment, text: str) -> None:
+        """The text becomes a passage in its place. It does in observe mode too, so that it is counted."""
+
+    def replace_schema(self, tool: str | None, change: Callable[[Schema], Schema]) -> None:
+        """`change` gets a copy of what would go upstream, with any masking so far. No `tool` means the answer's."""
 
     def plant(self, text: str) -> None:
         """Add to the end of the system prompt, or create one."""
@@ -112,7 +153,7 @@ class ToolCall:
 
     name: str
     written: str
-    """The arguments as the model wrote them."""
+    """The arguments as the model wrote them. They need not be JSON: a custom tool takes any text."""
     arguments: str
     """As the application will get them. A guard may change them."""
 
@@ -120,6 +161,9 @@ class ToolCall:
 class WrittenText(Protocol):
     @property
     def kind(self) -> Kind: ...
+
+    @property
+    def tool(self) -> str | None: ...
 
     @property
     def raw(self) -> str:
@@ -149,6 +193,8 @@ class RequestContext:
     """By guard: what it remembered of the turns that the upstream keeps."""
     session_memory: Mapping[str, Any] = field(default_factory=dict)
     """By guard: what it remembered for this `X-Session-Id` and declared customer. Empty if the store is down."""
+    signed_answer: bool = False
+    """The answer carries signed reasoning. A signature may come last, so this is known only at its end."""
     guards: list["Guard"] = field(default_factory=list)
     report: GuardReport = field(default_factory=GuardReport)
     stops: list[Stop] = field(default_factory=list)
@@ -185,11 +231,12 @@ class Guard:
     def on_request(self, request: GuardedRequest) -> None:
         """May edit the request, or stop it."""
 
-    def on_text(self, kind: Kind) -> TextFilter | None:
-        """Also asked for an upstream's error, which may come without `on_request`."""
+    def on_text(self, kind: Kind, tool: str | None) -> TextFilter | None:
+        """`tool` names whose arguments it is. Also asked for an upstream's error, perhaps without `on_request`."""
         return None
 
     def on_tool_call(self, call: ToolCall) -> Stop | None:
+        """Asked once for a call that the answer repeats. The client sees nothing of a call before this returns."""
         return None
 
     def on_end(self, texts: Sequence[WrittenText]) -> None:

@@ -1,10 +1,20 @@
 """The model's side of one request: its choices, and each of their texts on its way through the filters."""
 
 from proxy import pacing
-from proxy.guards._guard import Kind, RequestContext, Stop, ToolCall
+from proxy.guards._guard import Kind, RequestContext, Shifts, Stop, ToolCall
 
 BATCH = 24
 """The filters run once this many characters wait: about six tokens, which keeps the lag under 32."""
+
+
+def moved(offset: int, shifts: Shifts) -> int:
+    """Where an offset lies after the replacements. One inside a replacement stays inside, so the order is kept."""
+    added = 0
+    for end, more in shifts:
+        if end > offset:
+            return min(offset, end + more) + added
+        added += more
+    return offset + added
 
 
 class Choice:
@@ -16,11 +26,13 @@ class Choice:
         self.blocked: Stop | None = None
         self.noticed = False
         """The notice has been written, at the end of the text that was stopped."""
+        self.tools: dict[str, str] = {}
+        """The name of each call, by its id."""
         self._closed: dict[tuple[Kind, str], AnswerText] = {}
         self._calls: dict[tuple[str, str], str] = {}
 
-    def open(self, kind: Kind) -> "AnswerText":
-        self.channels.append(AnswerText(self, kind))
+    def open(self, kind: Kind, tool: str | None = None) -> "AnswerText":
+        self.channels.append(AnswerText(self, kind, tool))
         return self.channels[-1]
 
     def whole(self, text: str, kind: Kind) -> "AnswerText":
@@ -37,9 +49,7 @@ class Choice:
     def tool_call(self, name: str, arguments: str) -> str:
         """Filter the arguments of a whole call that the application will run. A repeat gets the same result."""
         if (name, arguments) not in self._calls:
-            text = self.open(Kind.TOOL)
-            text.tool = name
-            call = ToolCall(name, arguments, text.close(arguments))
+            call = ToolCall(name, arguments, self.open(Kind.TOOL, name).close(arguments))
             for guard in reversed(self.guards.guards):
                 if not self.blocked and (stop := guard.on_tool_call(call)):
                     self.stop(stop, Kind.TOOL)
@@ -48,7 +58,7 @@ class Choice:
 
     def stop(self, stop: Stop, kind: Kind) -> None:
         self.blocked = stop
-        if kind is not Kind.ERROR:  # An upstream's error is cut short, and that stops nothing else.
+        if kind.by_model:  # Any other text is cut short, and that stops nothing else.
             self.guards.stops.append(stop)
 
     def remember(self, channel: "AnswerText") -> None:
@@ -66,15 +76,15 @@ class Choice:
 class AnswerText:
     """One text. A whole text is a stream of one chunk."""
 
-    def __init__(self, choice: Choice, kind: Kind) -> None:
+    def __init__(self, choice: Choice, kind: Kind, tool: str | None) -> None:
         self.kind = kind
-        self.tool: str | None = None
+        self.tool = tool
         """The name of the tool whose arguments it is."""
         self.closed = False
         self.precedes = False
         """It came before the choice's other texts, so a block in those does not swallow its tail."""
         self._choice = choice
-        self._filters = [each for guard in reversed(choice.guards.guards) if (each := guard.on_text(kind))]
+        self._filters = [each for guard in reversed(choice.guards.guards) if (each := guard.on_text(kind, tool))]
         self._waiting = ""
         self._raw: list[str] = []
         self._written: list[str] = []
@@ -121,7 +131,7 @@ class AnswerText:
     def moved(self, offset: int) -> int:
         """Where an offset in the model's text lies in the written text."""
         for each in self._filters:
-            offset += sum(added for end, added in each.shifts if end <= offset)
+            offset = moved(offset, each.shifts)
         return offset
 
     def _block(self, stop: Stop) -> str:

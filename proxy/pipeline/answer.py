@@ -81,7 +81,11 @@ class AnswerPipeline:
 
     def _error(self) -> Rejection | None:
         """A stop that fails the whole request."""
-        return next((stop.error for stop in self._stops if stop.error), None)
+        stops = self._stops
+        if stops and self._request.parses_any_answer and not any(stop.error for stop in stops):
+            message = f"{self._request.app.settings.canary.notice} (The gateway stopped the answer: {stops[0].reason}.)"
+            stops[0] = stops[0]._replace(error=Rejection(422, "answer_stopped", message))
+        return next((stop.error for stop in stops if stop.error), None)
 
     def _model_texts(self) -> list[AnswerText]:
         choices = self.rewriter.choices.values()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from proxy.keys import Keys
 
-SESSION, PROMPT = "_session", "_prompt"
+SESSION, PROMPT, CALLS = "_session", "_prompt", "_calls"
 """The pipeline's own fields of an entry. Each other field is named after the guard that wrote it."""
 
 

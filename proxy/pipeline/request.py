@@ -14,12 +14,10 @@ from proxy.guards.error_text import scrubbed
 from proxy.keys import Keys
 from proxy.pipeline.body import parse_body, take_directives
 from proxy.pipeline.guarded import RequestView
-from proxy.pipeline.memory import PROMPT, SESSION, StoredConversation
+from proxy.pipeline.memory import CALLS, PROMPT, SESSION, StoredConversation
 from proxy.protocol.evidence import Directives
 from proxy.telemetry.record import Mode
 
-_CHARS_PER_PASSAGE = 32
-"""What each string counts towards the text limit beyond its length, since each costs a scan."""
 _NO_DIRECTIVES = Directives()
 
 
@@ -44,6 +42,11 @@ class RequestPipeline:
     @property
     def mode(self) -> Mode:
         return "enforce" if self.enforce else "observe"
+
+    @property
+    def parses_any_answer(self) -> bool:
+        """The client's SDK would take the notice for JSON, and fail with an error that hides the cause."""
+        return self.view is not None and self.view.answer_schema is not None and not self._request.can_refuse_json
 
     def refuse(self, error: Exception) -> None:
         """`enforce` fails closed. `observe` never causes an outage, so there this returns."""
@@ -78,14 +81,17 @@ class RequestPipeline:
         self.enforce = self.enforce and context.directives.filters
         if (self.chain.previous or self.chain.conversation) and stored.conversation is None:
             self.refuse(_lost_conversation())
+        self._recall(stored)
         view = RequestView(request, context, enforce=self.enforce)
         self._check(view)
-        self._recall(stored, view)
+        kept = stored.conversation
+        context.session = bytes.fromhex(kept.fields[SESSION]) if kept else self._new_session(view)
         self._start_guards()
         self.view = view
         for guard in context.guards:
             guard.on_request(view)
         if self.enforce:
+            request.follow_edits(view.slots)
             request.remove_echo_options(ask_usage=context.settings.tokens.ask_stream_usage)
         body = dumps(request.body)
         self.rewriter = request.reading(context)
@@ -95,8 +101,11 @@ class RequestPipeline:
         """The fields to store for a conversation that the upstream keeps, and those that change for the session."""
         context = self.context
         said = {guard.name: kept for guard in context.guards if (kept := guard.remember()) is not None}
-        prompt = (self.view.system_prompt() if self.view and context.kept_upstream else "") or context.earlier_prompt
+        prompt = self.view.system_prompt() if self.view and context.kept_upstream else ""
         conversation = {**context.conversation_memory, **said, SESSION: context.session.hex(), PROMPT: prompt}
+        choices = self.rewriter.choices.values() if self.rewriter else ()
+        if calls := {call_id: tool for choice in choices for call_id, tool in choice.tools.items()}:
+            conversation[CALLS] = calls  # The next request has their results, and only their ids.
         return conversation, {name: kept for name, kept in said.items() if kept != context.session_memory.get(name)}
 
     def scrubbed_error(self, raw: bytes) -> Json | list[object] | str:
@@ -123,13 +132,11 @@ class RequestPipeline:
         settings = self.app.settings
         if view.api == "embeddings" and settings.pii.embeddings == "pass":
             return
-        if sum(len(passage.text) + _CHARS_PER_PASSAGE for passage in view.passages) > settings.limits.text_chars:
-            message = f"The request has over {settings.limits.text_chars} characters of text."
-            raise Rejection(413, "too_much_text", message)
+        view.check_size()
         if self.enforce:
             self._request.check()
 
-    def _recall(self, stored: StoredConversation, view: RequestView) -> None:
+    def _recall(self, stored: StoredConversation) -> None:
         context, conversation, session = self.context, stored.conversation, stored.session
         context.earlier_prompt = stored.prompt
         if recalled := conversation or session:
@@ -138,7 +145,6 @@ class RequestPipeline:
             context.session_memory = session.fields
         if conversation:
             context.conversation_memory = conversation.fields
-        context.session = bytes.fromhex(conversation.fields[SESSION]) if conversation else self._new_session(view)
 
     def _new_session(self, view: RequestView) -> bytes:
         caller = self.context.caller

@@ -24,10 +24,11 @@ _FINISHES: dict[str, Finish] = {
 
 
 class ChatRewriter(AnswerRewriter):
-    def __init__(self, guards: RequestContext, *, choices: int, hide_usage: bool) -> None:
+    def __init__(self, guards: RequestContext, *, choices: int, hide_usage: bool, is_json: bool) -> None:
         super().__init__(guards)
         self._expected = choices
         self._hide_usage = hide_usage
+        self._is_json = is_json
         self._messages: dict[int, ChatMessage] = {}
         self._head: Json = {}
 
@@ -155,7 +156,7 @@ class ChatRewriter(AnswerRewriter):
         if index not in self._messages:
             if index >= _MAX_CHOICES:
                 raise unknown_shape()
-            self._messages[index] = ChatMessage(self.choice(index))
+            self._messages[index] = ChatMessage(self.choice(index), is_json=self._is_json)
         return self._messages[index]
 
     def _all_closed(self) -> bool:

@@ -1,8 +1,10 @@
 """One choice of a Chat Completions answer. A whole message is a single, final delta."""
 
 import re
+from typing import Any
 
-from proxy.dialects._answer import is_text_part, rewrite, unknown_shape
+from proxy.dialects._answer import is_text_part, rewrite, rewrite_call, unknown_shape
+from proxy.dialects._calls import call_in
 from proxy.dialects._fields import Json
 from proxy.dialects._joined import move_citations
 from proxy.dialects.chat.deltas import joined, merged
@@ -30,9 +32,10 @@ def _place(field: str) -> int:
 class ChatMessage:
     """Strings are streamed. Tool calls and other structures are held until they are whole."""
 
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: Choice, *, is_json: bool) -> None:
         self.choice = choice
         self.closed = False
+        self._is_json = is_json
         self._channels: dict[str, AnswerText] = {}
         self._held: Json = {}
         self._earlier: list[Json] = []
@@ -91,6 +94,8 @@ class ChatMessage:
 
     def _begin(self, field: str, delta: Json) -> AnswerText:
         kind = _KINDS.get(field, Kind.OTHER)
+        if kind is Kind.TOOL:  # A call that is a string would get past the guards.
+            raise unknown_shape()
         if kind is Kind.TEXT:
             self._end_reasoning(delta)
         if field in self._held:  # Mistral sends its thinking as a list in `content`, and then the text as strings.
@@ -118,13 +123,25 @@ class ChatMessage:
         if isinstance(held.get("audio"), dict):
             held["audio"]["data"] = ""
         for field in sorted(held, key=_place):
-            rewrite(held[field], self.choice, _KINDS.get(field, Kind.OTHER), field)
+            if _KINDS.get(field) is Kind.TOOL:
+                self._filter_calls(held[field], field)
+            else:
+                rewrite(held[field], self.choice, _KINDS.get(field, Kind.OTHER), field)
         if self.choice.blocked:
             _append(delta, "content", self.choice.notice(again="content" in held))
+            if self._is_json:  # A client with a schema looks here before it parses the content.
+                _append(delta, "refusal", self.choice.guards.settings.canary.notice)
             return
         if clashing := {field: delta[field] for field in held if delta.get(field)}:
             self._earlier.append(clashing)
         delta.update(held)
+
+    def _filter_calls(self, calls: Json | list[Any], field: str) -> None:
+        for node in calls if isinstance(calls, list) else [calls]:
+            call = call_in(node, field) if isinstance(node, dict) else None
+            if call is None:
+                raise unknown_shape()
+            rewrite_call(node, call, self.choice)
 
 
 def _append(delta: Json, field: str, text: str) -> None:

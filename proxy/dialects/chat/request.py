@@ -1,10 +1,11 @@
 """Chat Completions requests."""
 
-from proxy.dialects._fields import Json, count
+from proxy.dialects._fields import Json, count, type_of
 from proxy.dialects._request import (
     ApiRequest,
     extended,
     first_new,
+    in_turns,
     listed,
     opening_system_message,
     origin_of,
@@ -20,6 +21,7 @@ from proxy.guards._guard import RequestContext
 class ChatRequest(ApiRequest):
     api = "chat"
     conversation_fields = ("messages",)
+    can_refuse_json = True
 
     def __init__(self, body: Json) -> None:
         super().__init__(body)
@@ -31,8 +33,9 @@ class ChatRequest(ApiRequest):
         return self._first_new == 0
 
     def add_conversation(self, slots: Slots) -> None:
-        for index, message in enumerate(self._messages):
-            slots.add_message(message, origin_of(message), index >= self._first_new)
+        for index, message, is_signed in in_turns(self._messages):
+            with slots.within(index=index, signed_turn=is_signed):
+                slots.add_message(message, origin_of(message), index >= self._first_new)
 
     def system_prompt(self) -> str:
         return "\n".join(text_of(message.get("content")) for message in system_messages(self._messages))
@@ -60,4 +63,5 @@ class ChatRequest(ApiRequest):
             self._asked_for_usage = True
 
     def reading(self, guards: RequestContext) -> ChatRewriter:
-        return ChatRewriter(guards, choices=count(self.body, "n") or 1, hide_usage=self._asked_for_usage)
+        choices, is_json = count(self.body, "n") or 1, type_of(self.body.get("response_format")) == "json_schema"
+        return ChatRewriter(guards, choices=choices, hide_usage=self._asked_for_usage, is_json=is_json)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from proxy.dialects._answer import Usage, parsed, rewrite_fields, unknown_shape
+from proxy.dialects._answer import Usage, parsed, rewrite_call, rewrite_fields, unknown_shape
+from proxy.dialects._calls import call_in, is_run_by_application
 from proxy.dialects._errors import anthropic_error
 from proxy.dialects._fields import Json, count, is_signed, objects, type_of
 from proxy.dialects._joined import WholeParts
 from proxy.dialects._queue import QueuedRewriter
 from proxy.dialects._sse import Event, frame
+from proxy.dialects.messages.citations import Citations
 from proxy.errors import Rejection
 from proxy.guards._guard import Kind, RequestContext
 from proxy.protocol.evidence import Finish
@@ -45,8 +47,9 @@ class _Block:
 
 
 class MessagesRewriter(QueuedRewriter):
-    def __init__(self, guards: RequestContext) -> None:
+    def __init__(self, guards: RequestContext, citations: Citations) -> None:
         super().__init__(guards)
+        self._citations = citations
         self._arriving: dict[int, _TextBlock] = {}
         self._has_stopped = False
         self._open: dict[int, _Block] = {}
@@ -138,6 +141,7 @@ class MessagesRewriter(QueuedRewriter):
         self._open[data["index"]] = _Block(data, kind in _STREAMED)
         if kind not in _STREAMED:
             return []
+        self._citations.restore(block.get("citations"))
         rewrite_fields(block, [key for key in block if key != kind], self._choice, Kind.OTHER, "content")
         self._blocks_sent += 1
         return [data]
@@ -152,6 +156,7 @@ class MessagesRewriter(QueuedRewriter):
             return [data] if delta[kind] else []
         if type_of(delta) not in ("signature_delta", "citations_delta"):
             raise unknown_shape()
+        self._citations.restore([delta.get("citation")])
         self.filter_rest(delta, frozenset())
         return [] if self._choice.blocked else [data]  # A stopped block gets no signature.
 
@@ -164,13 +169,17 @@ class MessagesRewriter(QueuedRewriter):
     def _whole_block(self, index: int) -> list[Json]:
         block = self._open[index]
         content = block.start["content_block"]
-        kind = _kind_of(content)
-        rewrite_fields(content, list(content), self._choice, kind)
         written = [block.start]
         if all(type_of(delta) == "input_json_delta" for delta in block.deltas):
-            arguments = self._choice.filtered("".join([delta["partial_json"] for delta in block.deltas]), kind)
-            written += [_delta(index, "input_json_delta", "partial_json", arguments)] if block.deltas else []
+            source = "".join([delta["partial_json"] for delta in block.deltas])
+            if source:
+                content["input"] = source
+            self._filter_block(content)
+            if source:
+                written.append(_delta(index, "input_json_delta", "partial_json", content["input"]))
+                content["input"] = {}
         elif all(type_of(delta) == "compaction_delta" for delta in block.deltas):
+            self._filter_block(content)
             self._choice.filtered("".join([delta.get("content") or "" for delta in block.deltas]), Kind.SIGNED)
             written += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in block.deltas]
         else:
@@ -179,6 +188,12 @@ class MessagesRewriter(QueuedRewriter):
             return []
         self._blocks_sent += 1
         return written
+
+    def _filter_block(self, block: Json) -> None:
+        if is_run_by_application(block) and (call := call_in(block, "content")):
+            rewrite_call(block, call, self._choice)
+        else:
+            rewrite_fields(block, list(block), self._choice, Kind.SIGNED if is_signed(block) else Kind.OTHER)
 
     def _blocked_ending(self) -> list[Json]:
         written = [{"type": "content_block_stop", "index": i} for i, block in self._open.items() if block.is_streamed]
@@ -207,9 +222,10 @@ class MessagesRewriter(QueuedRewriter):
         kind, choice = type_of(block), self._choice
         was_blocked = choice.blocked
         if kind not in _STREAMED:
-            rewrite_fields(block, list(block), choice, _kind_of(block))
+            self._filter_block(block)
             return not choice.blocked
         parts.filter(block, kind, choice, _STREAMED[kind])
+        self._citations.restore(block.get("citations"))
         self.filter_rest(block, frozenset(("type", kind)))
         if choice.blocked and "signature" in block:
             block["signature"] = ""
@@ -228,10 +244,6 @@ class MessagesRewriter(QueuedRewriter):
         if final and fresh + cached + written:
             reasoning = count(self._counts, "output_tokens_details", "thinking_tokens")
             self.usage = Usage(fresh + cached + written, output, cached, written, reasoning)
-
-
-def _kind_of(block: Json) -> Kind:
-    return Kind.SIGNED if is_signed(block) else Kind.TOOL if type_of(block) == "tool_use" else Kind.OTHER
 
 
 def _named(blocks: list[Json]) -> Iterator[tuple[int | None, Json]]:

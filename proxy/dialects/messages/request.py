@@ -7,6 +7,7 @@ from proxy.dialects._request import (
     Chain,
     extended,
     first_new,
+    in_turns,
     listed,
     opening_system_message,
     origin_of,
@@ -15,6 +16,7 @@ from proxy.dialects._request import (
 )
 from proxy.dialects._slots import Slots
 from proxy.dialects.messages.answer import MessagesRewriter
+from proxy.dialects.messages.citations import Citations
 from proxy.guards._guard import RequestContext
 
 
@@ -26,14 +28,16 @@ class MessagesRequest(ApiRequest):
         super().__init__(body)
         self._messages = listed(body, "messages")
         self._first_new = first_new(self._messages)
+        self._citations = Citations()
 
     def is_first_turn(self) -> bool:
         return self._first_new == 0 and not self.chain().previous
 
     def add_conversation(self, slots: Slots) -> None:
         slots.add_fields(self.body, ["system"], "system", self.is_first_turn())
-        for index, message in enumerate(self._messages):
-            slots.add_message(message, origin_of(message), index >= self._first_new)
+        for index, message, is_signed in in_turns(self._messages):
+            with slots.within(index=index, signed_turn=is_signed):
+                slots.add_message(message, origin_of(message), index >= self._first_new)
 
     def system_prompt(self) -> str:
         contents = [self.body.get("system"), *(message.get("content") for message in system_messages(self._messages))]
@@ -52,8 +56,11 @@ class MessagesRequest(ApiRequest):
         previous = thread.get("previous_message_id")
         return Chain(previous=str(previous) if previous else None, stored=True)
 
+    def follow_edits(self, slots: Slots) -> None:
+        self._citations.follow(self._messages, slots)
+
     def reading(self, guards: RequestContext) -> AnswerRewriter:
-        return MessagesRewriter(guards) if self.generates else AnswerRewriter(guards)
+        return MessagesRewriter(guards, self._citations) if self.generates else AnswerRewriter(guards)
 
 
 class MessagesCount(MessagesRequest):

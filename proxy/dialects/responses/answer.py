@@ -1,13 +1,14 @@
 """OpenAI Responses answers."""
 
 from proxy.dialects._answer import openai_usage, parsed, unknown_shape
+from proxy.dialects._calls import is_run_by_application
 from proxy.dialects._errors import openai_error
 from proxy.dialects._fields import Json, objects, type_of
 from proxy.dialects._queue import QueuedRewriter
 from proxy.dialects._sse import KEEP_ALIVE, Event, frame
 from proxy.dialects.responses.items import kept_items, new_part, notice_item
 from proxy.dialects.responses.parts import ItemParts
-from proxy.dialects.responses.stream import ItemStream
+from proxy.dialects.responses.stream import CallStream, ItemStream
 from proxy.errors import Rejection
 from proxy.guards._guard import Kind, RequestContext
 from proxy.guards.error_text import scrubbed
@@ -124,7 +125,7 @@ class ResponsesRewriter(QueuedRewriter):
         if found is None and item is None and not names and self._items:
             return self._items[-1]
         if found is None and item is not None:
-            found = ItemStream(self._choice, item, len(self._items))
+            found = (CallStream if is_run_by_application(item) else ItemStream)(self._choice, item, len(self._items))
             self._parts.append(ItemParts(self._queue))
             self._items.append(found)
             self._by_name.update(dict.fromkeys(names, found))

@@ -1,7 +1,8 @@
 """The output items of a Responses answer: their parts, and how a whole one is filtered."""
 
-from proxy.dialects._answer import rewrite_fields
-from proxy.dialects._fields import Json, count, objects, type_of
+from proxy.dialects._answer import rewrite_call, rewrite_fields
+from proxy.dialects._calls import call_in, is_run_by_application
+from proxy.dialects._fields import ITEM, Json, count, objects, type_of
 from proxy.dialects._joined import WholeParts
 from proxy.guards._guard import Kind
 from proxy.guards.texts import Choice
@@ -22,13 +23,6 @@ TEXTS = {
 NAMES = {part_type: name for name, (part_type, _) in TEXTS.items()}
 _PLACE = ("item_id", "output_index", "content_index", "summary_index", "command_index")
 STREAMED_ITEMS = ("message", "reasoning")
-_RUN_BY_APPLICATION = frozenset(
-    "function_call custom_tool_call computer_call local_shell_call shell_call apply_patch_call".split()
-)
-
-
-def kind_of(item: Json) -> Kind:
-    return Kind.TOOL if type_of(item) in _RUN_BY_APPLICATION else Kind.OTHER
 
 
 def text_field(part_type: str) -> str:
@@ -64,11 +58,14 @@ def keeps_item(item: Json, choice: Choice, texts: WholeParts | None = None) -> b
 
     Without `texts`, it is a stream's copy, whose text parts have been filtered already.
     """
+    if is_run_by_application(item) and (call := call_in(item, ITEM)):
+        rewrite_call(item, call, choice)
+        return not choice.blocked
     was_blocked = choice.blocked
     lists = [key for key in ("summary", "content") if isinstance(item.get(key), list)]
     for key in lists:
         item[key] = [part for part in objects(item[key]) if keeps_part(part, choice, texts)]
-    rewrite_fields(item, [key for key in item if key not in lists], choice, kind_of(item))
+    rewrite_fields(item, [key for key in item if key not in lists], choice, Kind.OTHER)
     if choice.blocked and "status" in item:
         item["status"] = "incomplete"
     return not was_blocked and (not choice.blocked or type_of(item) in STREAMED_ITEMS)

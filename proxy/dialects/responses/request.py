@@ -2,12 +2,13 @@
 
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json, type_of
-from proxy.dialects._json import dumps, loads
+from proxy.dialects._json import copied
 from proxy.dialects._request import (
     ApiRequest,
     Chain,
     extended,
     first_new,
+    in_turns,
     listed,
     opening_system_message,
     origin_of,
@@ -25,12 +26,13 @@ _ECHOED = ("instructions", "prompt", "tools", "text", "metadata", "user", "safet
 class ResponsesRequest(ApiRequest):
     api = "responses"
     conversation_fields = ("instructions", "prompt", "input")
+    text_part = "input_text"
 
     def __init__(self, body: Json) -> None:
         super().__init__(body)
         self._items = [] if isinstance(body.get("input"), str | None) else listed(body, "input")
         self._first_new = first_new(self._items, _from_model)
-        self._echo: Json = loads(dumps({key: body[key] for key in _ECHOED if key in body}))
+        self._echo: Json = copied({key: body[key] for key in _ECHOED if key in body})
 
     def is_first_turn(self) -> bool:
         return self._first_new == 0 and not self.chain().previous
@@ -39,13 +41,15 @@ class ResponsesRequest(ApiRequest):
         slots.add_fields(self.body, ["instructions"], "system", self.is_first_turn())
         self._add_variables(slots)
         if isinstance(self.body.get("input"), str):
-            slots.add_content(self.body, "input", "user", True)
-        for index, item in enumerate(self._items):
-            if "role" in item:
-                slots.add_message(item, origin_of(item), index >= self._first_new)
-            else:
-                origin = "assistant" if type_of(item) in ("reasoning", "compaction") else "tool"
-                slots.add(self._items, index, origin, index >= self._first_new)
+            with slots.within(index=0):
+                slots.add_content(self.body, "input", "user", True)
+        for index, item, is_signed in in_turns(self._items, _from_model):
+            with slots.within(index=index, signed_turn=is_signed):
+                if "role" in item:
+                    slots.add_message(item, origin_of(item), index >= self._first_new)
+                else:
+                    origin = "assistant" if type_of(item) in ("reasoning", "compaction") else "tool"
+                    slots.add(self._items, index, origin, index >= self._first_new)
 
     def system_prompt(self) -> str:
         contents = [self.body.get("instructions"), *(item.get("content") for item in system_messages(self._items))]

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 
 from proxy.dialects._answer import rewrite_fields
-from proxy.dialects._fields import Json, type_of
+from proxy.dialects._fields import Json, string, type_of
 from proxy.dialects.responses.items import (
     NAMES,
     TEXTS,
     index_of,
     keeps_item,
     keeps_part,
-    kind_of,
     new_part,
     place_of,
     text_event,
@@ -20,6 +19,11 @@ from proxy.guards._guard import Kind
 from proxy.guards.texts import Choice
 
 _PART_EVENTS = {"content": "content_part", "summary": "reasoning_summary_part"}
+_CALL_STREAMS = {
+    "function_call": ("function_call_arguments", "arguments"),
+    "custom_tool_call": ("custom_tool_call_input", "input"),
+}
+"""The middle of the names of the events that stream a call's arguments, and the field that holds them."""
 
 
 @dataclass(slots=True, repr=False)
@@ -30,18 +34,14 @@ class _SentText:
 
 
 class ItemStream:
-    """A tool call that the application runs is held until it is whole, so that a stopped one never shows."""
-
     def __init__(self, choice: Choice, item: Json, position: int) -> None:
         self.item = item
         self.position = position
         self.sent = False
         self.done = False
         self._choice = choice
-        self._kind = kind_of(item)
         self._texts: dict[tuple[str, int], _SentText] = {}
         self._deltas: dict[tuple[str, int], tuple[Json, list[str]]] = {}
-        self._held: list[Json] = []
 
     def events(self, name: str, step: str, event: Json) -> list[Json]:
         if step == "delta":
@@ -57,7 +57,7 @@ class ItemStream:
         """The deltas of arguments, code and the like, each joined into one."""
         written = []
         for template, pieces in self._deltas.values():
-            delta = self._choice.filtered("".join(pieces), self._kind)
+            delta = self._choice.filtered("".join(pieces), Kind.OTHER)
             written += [] if self._choice.blocked else [{**template, "delta": delta}]
         self._deltas.clear()
         return self._pass(written)
@@ -108,12 +108,56 @@ class ItemStream:
                 self._text(NAMES[type_of(event["part"])], event).done = step == "done" and not self._choice.blocked
         elif name in TEXTS:
             handled = text_field(TEXTS[name][0])
-        rewrite_fields(event, [key for key in event if key != handled], self._choice, self._kind)
+        rewrite_fields(event, [key for key in event if key != handled], self._choice, Kind.OTHER)
 
     def _pass(self, events: list[Json]) -> list[Json]:
-        if self._kind is Kind.TOOL and not self.done:
-            self._held += events
-            return []
-        events, self._held = self._held + events, []
         self.sent = self.sent or bool(events)
         return events
+
+
+class CallStream(ItemStream):
+    """A call that the application runs. It is held until it is whole, and each copy is made from one result."""
+
+    def __init__(self, choice: Choice, item: Json, position: int) -> None:
+        super().__init__(choice, item, position)
+        self._held: dict[tuple[str, str], Json] = {}
+        self._pieces: list[str] = []
+        self._stream, self._field = _CALL_STREAMS.get(type_of(item), ("", ""))
+
+    def events(self, name: str, step: str, event: Json) -> list[Json]:
+        if self.done:
+            return []
+        if step == "delta" and isinstance(event.get("delta"), str):
+            self._pieces.append(event["delta"])
+        if name in ("output_item", self._stream):
+            self._held.setdefault((name, step), event)
+        if (name, step) != ("output_item", "done"):
+            return []
+        self._filter_call(self.item | event["item"])
+        events = [self._copy(*key, held) for key, held in self._held.items()]
+        self.sent = self.done = not self._choice.blocked
+        return events if self.sent else []
+
+    def flush(self) -> list[Json]:
+        """The stream ended before the call did. What the model wrote of it goes on the record."""
+        if self._pieces and not self.done:
+            self._filter_call({**self.item, self._field or "input": "".join(self._pieces)})
+        return []
+
+    def _filter_call(self, item: Json) -> None:
+        if self._field and not item.get(self._field):
+            said = string(self._held.get((self._stream, "done"), {}), self._field)
+            item[self._field] = said or "".join(self._pieces)
+        self._pieces.clear()
+        keeps_item(item, self._choice)
+        self.item = item
+
+    def _copy(self, name: str, step: str, event: Json) -> Json:
+        if name == "output_item":
+            is_streamed = step == "added" and (self._stream, "delta") in self._held
+            status = {"status": "in_progress"} if step == "added" and "status" in self.item else {}
+            fields = {"item": self.item | status | ({self._field: ""} if is_streamed else {})}
+        else:
+            fields = {"delta" if step == "delta" else self._field: self.item[self._field]}
+        rewrite_fields(event, [key for key in event if key not in fields], self._choice, Kind.OTHER)
+        return event | fields

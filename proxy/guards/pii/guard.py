@@ -47,16 +47,16 @@ class PiiGuard(Guard):
 
     def on_request(self, request: GuardedRequest) -> None:
         context, settings = self.context, self.context.settings.pii
-        context.report.count(MEDIA, times=sum(request.media))
-        if request.media and settings.media == "refuse":
+        context.report.count(MEDIA, times=sum(attachment.new for attachment in request.attachments))
+        if request.attachments and settings.media == "refuse":
             message = "Images, audio and files cannot be scanned, and pii.media refuses them."
             request.stop("media", Rejection(400, "media", message))
-        for entity, value, origin, shown in context.conversation_memory.get(self.name, ()):
-            self.vault.learn(entity, value, origin, shown=shown)
+        for entity, value, origin, shown, is_given in context.conversation_memory.get(self.name, ()):
+            self.vault.learn(entity, value, origin, shown=shown, is_given=is_given)
         if request.api != "embeddings" or settings.embeddings == "mask":
             self._mask(request)
 
-    def on_text(self, kind: Kind) -> TextFilter:
+    def on_text(self, kind: Kind, tool: str | None) -> TextFilter:
         return AnswerMasker(self.policy, self.vault, self._counts, kind.reader)
 
     def on_end(self, texts: Sequence[WrittenText]) -> None:
@@ -72,7 +72,7 @@ class PiiGuard(Guard):
     def remember(self) -> object:
         if not self.context.kept_upstream:
             return None
-        return [(entry.entity, entry.value, entry.origin, entry.shown) for entry in self.vault.entries()] or None
+        return [(e.entity, e.value, e.origin, e.shown, e.is_given) for e in self.vault.entries()] or None
 
     def evidence(self) -> Mapping[str, Any]:
         return {"placeholders_delivered": self._counts.placeholders.total()}
@@ -81,10 +81,12 @@ class PiiGuard(Guard):
         masker = RequestMasker(self.policy, self.vault, self._counts, self.context.caller.scope)
         masker.declare(self.context.directives.customer)
         for passage in request.passages:
+            if passage.part == "summary":
+                continue
             pacing.pause()
             masked = masker.mask(passage)
             if passage.origin == "user":
                 self.sample = masked
             if masked is not passage.text:
-                request.replace(passage, masked)
+                request.replace(passage, masked, masker.shifts)
         self.context.swaps += masker.swaps

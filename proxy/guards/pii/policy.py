@@ -9,7 +9,7 @@ from proxy.guards.pii.placeholders import PlaceholderSyntax
 from proxy.guards.pii.scan_cache import ScanCache
 from proxy.settings import Settings
 
-ORIGINS = ("declared", "user", "context", "system", "tool", "assistant", "other", "model")
+ORIGINS = ("declared", "user", "context", "document", "system", "tool", "assistant", "other", "model")
 
 
 class PiiPolicy:
@@ -25,7 +25,7 @@ class PiiPolicy:
         }
 
     def shows(self, origin: str, entity: str) -> bool:
-        return (origin, entity) in self._shown
+        return ("context" if origin == "document" else origin, entity) in self._shown
 
 
 @dataclass(slots=True)

@@ -19,6 +19,8 @@ class RequestMasker:
     def __init__(self, policy: PiiPolicy, vault: Vault, tally: PiiCounts, scope: bytes) -> None:
         self.swaps: list[tuple[str, str]] = []
         """Each value with the placeholder that went in its place."""
+        self.shifts: list[tuple[int, int]] = []
+        """Those of the passage that was masked last."""
         self._policy = policy
         self._vault = vault
         self._tally = tally
@@ -49,8 +51,11 @@ class RequestMasker:
         if passage.origin == "user" and passage.message is not self._message:
             self._message, self._pasted = passage.message, self._policy.typed.pasted(passage.message)
         pasted = self._pasted if passage.origin == "user" else []
-        written, at = [], passage.offset
-        for piece, finding in cut(escapes.decode(text, final=True), findings):
+        written, at, self.shifts = [], passage.offset, []
+        pieces = list(cut(escapes.decode(text, final=True), findings))
+        if passage.origin not in ("user", "assistant"):
+            vault.confirm(piece for piece, finding in pieces if finding and finding.entity == "PERSON")
+        for piece, finding in pieces:
             source = escapes.source(piece)
             placeholder = None
             if finding:
@@ -58,6 +63,8 @@ class RequestMasker:
                 placeholder = self._placeholder(piece, finding, origin, passage.new)
             written.append(writer.replace(source, placeholder) if placeholder else writer.plain(source))
             at += len(source)
+            if placeholder:
+                self.shifts.append((at - passage.offset, len(written[-1]) - len(source)))
         return "".join(written) + writer.close()
 
     def _placeholder(self, value: str, finding: Finding, origin: str, new: bool) -> str | None:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from proxy.errors import Rejection
@@ -36,9 +37,9 @@ class Vault:
         self._by_value: dict[tuple[str, str], list[Entry]] = {}
         self._by_placeholder: dict[str, Entry] = {}
 
-    def learn(self, entity: str, value: str, origin: str, *, shown: bool) -> Entry:
+    def learn(self, entity: str, value: str, origin: str, *, shown: bool, is_given: bool = False) -> Entry:
         key = (entity, canonical(entity, value))
-        is_given = entity == "PERSON" and origin not in ("user", "assistant")
+        is_given = entity == "PERSON" and (is_given or origin not in ("user", "assistant"))
         namesakes = self._by_value.setdefault(key, [])
         entry = _spelled_so(namesakes, value) or next((e for e in namesakes if not (is_given and e.is_given)), None)
         if entry is None:
@@ -50,6 +51,13 @@ class Vault:
         if is_given and not entry.is_given:
             entry.value, entry.is_given = value, True
         return entry
+
+    def confirm(self, names: Iterable[str]) -> None:
+        """The application gives these together. A typed name is the one that is spelled so, wherever that stands."""
+        for name in names:
+            entry = _spelled_so(self._by_value.get(("PERSON", canonical("PERSON", name)), []), name)
+            if entry and not entry.is_given:
+                entry.value, entry.is_given = name, True
 
     def _add(self, key: tuple[str, str], value: str, origin: str, *, shown: bool) -> Entry:
         if len(self._by_placeholder) >= self._limit:

@@ -50,7 +50,7 @@ class PromptLeakGuard(Guard):
             return
         context = self.context
         settings, directives = context.settings.canary, context.directives
-        self._prompt = request.system_prompt() or context.earlier_prompt
+        self._prompt = request.system_prompt()
         canary = context.keys.canary(context.session)
         has_place = request.has_opening_prompt() or directives.plant or settings.create_system_prompt
         plants = directives.canary and has_place
@@ -66,9 +66,10 @@ class PromptLeakGuard(Guard):
         if request.generates and directives.canary and not self._patterns.canary:
             context.report.count(SKIPPED)
 
-    def on_text(self, kind: Kind) -> TextFilter:
-        text = _LeakFilter(self._patterns)
-        if kind is not Kind.ERROR:  # The upstream quoting the canary is no leak by the model.
+    def on_text(self, kind: Kind, tool: str | None) -> TextFilter:
+        # The application may read its own prompt back.
+        text = _LeakFilter(LeakPatterns(self._patterns.canary) if kind is Kind.ECHO else self._patterns)
+        if kind.by_model:  # The upstream quoting the canary is no leak by the model.
             self._filters.append(text)
         return text
 
