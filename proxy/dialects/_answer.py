@@ -1,7 +1,7 @@
 """Reading one answer, plain or streamed: the parts that the APIs have in common."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._calls import Call
 from proxy.dialects._errors import openai_error
@@ -46,6 +46,9 @@ def openai_usage(usage: object, read: str, written: str) -> Usage | None:
 
 class AnswerRewriter:
     """As it stands, this reads an answer that holds no model text, such as a token count."""
+
+    echo_marks: ClassVar[tuple[bytes, ...]] = ()
+    """An answer or event that holds none of these has nothing for `restore_echoed_request`."""
 
     def __init__(self, guards: RequestContext) -> None:
         self.guards = guards

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._answer import AnswerRewriter
-from proxy.dialects._fields import Json, has_signature, objects, type_of
+from proxy.dialects._fields import Json, has_signature, objects, string, type_of
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
 from proxy.guards._guard import RequestContext
@@ -30,6 +30,8 @@ class Chain(NamedTuple):
     previous: str | None = None
     stored: bool = False
     """A later request may name this answer."""
+    grows: bool = False
+    """This request adds to what the upstream keeps."""
 
 
 class ApiRequest:
@@ -38,13 +40,20 @@ class ApiRequest:
     api: ClassVar[str]
     conversation_fields: ClassVar[tuple[str, ...]] = ()
     generates: ClassVar[bool] = True
-    """False where the answer holds no model text, and is relayed as it is."""
+    """False where no model writes an answer. It is then relayed as it is, unless it `echoes`."""
+    echoes: ClassVar[bool] = False
+    """The answer gives back what the upstream keeps."""
+    billed: ClassVar[bool] = True
+    has_body: ClassVar[bool] = True
     text_part: ClassVar[str] = "text"
     can_refuse_json: ClassVar[bool] = False
     """Its SDKs look at how an answer ended before they parse it by the client's schema."""
 
     def __init__(self, body: Json) -> None:
         self.body = body
+        self.named: str | None = None
+        """The response or conversation that the path names."""
+        self.query = ""
         self.prompt_kept = False
         """The upstream keeps this conversation, and in it the system prompt that the gateway extended."""
 
@@ -72,8 +81,14 @@ class ApiRequest:
         return False
 
     def extend_system_prompt(self, text: str) -> None:
-        """Add to the end of the opening system prompt, or create one."""
-        raise NotImplementedError
+        """Add to the end of the opening system prompt, or create one, where the route takes one."""
+
+    def session_hint(self) -> str | None:
+        """What stays the same when old turns are dropped. Not `prompt_cache_key`, which can change with each run."""
+        metadata = self.body.get("metadata")
+        metadata = metadata if isinstance(metadata, dict) else {}
+        conversation = string(self.body, "session_id") or string(metadata, "session_id", "conversation_id", "thread_id")
+        return conversation or string(self.body, "safety_identifier", "user") or string(metadata, "user_id")
 
     def chain(self) -> Chain:
         return Chain()
@@ -88,6 +103,10 @@ class ApiRequest:
         """Switch off whatever would spell the prompt or the answer a second time."""
         for key in _SIDE_DOORS:
             self.body.pop(key, None)
+
+    def stop_asking_usage(self) -> bool:
+        """Take back what `ask_usage` added. False if it added nothing."""
+        return False
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
         return AnswerRewriter(guards)

@@ -16,7 +16,7 @@ def too_large() -> UpstreamFault:
 
 
 def answer_pipeline(request: RequestPipeline, rewriter: AnswerRewriter) -> "AnswerPipeline":
-    filters = request.enforce and request.view is not None and request.view.generates
+    filters = request.enforce and request.view is not None and request.view.filters_answer
     return (AnswerPipeline if filters else ObservedAnswerPipeline)(request, rewriter)
 
 
@@ -155,7 +155,7 @@ class ObservedAnswerPipeline(AnswerPipeline):
         return event.raw
 
     def _unechoed(self, raw: bytes) -> Json | None:
-        if b'"instructions"' not in raw:
+        if not any(mark in raw for mark in self.rewriter.echo_marks):
             return None
         try:
             body = parsed(raw)

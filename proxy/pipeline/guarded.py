@@ -18,6 +18,8 @@ class RequestView:
         self.slots = slots = request.slots(context.conversation_memory.get(CALLS, {}))
         self.api = request.api
         self.generates = request.generates
+        self.billed = request.billed
+        self.filters_answer = request.generates or request.echoes
         self.tool_schemas = {tool: schema for tool, schema in slots.schemas.items() if tool is not None}
         self.answer_schema = slots.schemas.get(None)
         self.planted: list[str] = []

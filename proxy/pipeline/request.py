@@ -31,6 +31,7 @@ class RequestPipeline:
         self.enforce = app.settings.mode == "enforce"
         self.context = RequestContext(app.settings, keys, caller, _NO_DIRECTIVES)
         self.chain = Chain()
+        self.ask_usage = app.settings.tokens.ask_stream_usage
         self.model: str | None = None
         self.view: RequestView | None = None
         """Set once the guards have been shown the request."""
@@ -59,21 +60,29 @@ class RequestPipeline:
             raise error
         self.gave_up = describe(error)
 
-    def open(self, kind: type[ApiRequest], raw: bytes, model_in_path: str | None = None) -> None:
+    def open(
+        self,
+        kind: type[ApiRequest],
+        raw: bytes,
+        model_in_path: str | None = None,
+        named: str | None = None,
+        query: str = "",
+    ) -> None:
         context = self.context
-        body = parse_body(raw, context.settings.limits)
-        named = body.get("model")
-        self.model = named if isinstance(named, str) else model_in_path
-        self._check_model([model_in_path] if model_in_path else [named] if named or kind.generates else [])
+        body = parse_body(raw, context.settings.limits) if kind.has_body else {}
+        model = body.get("model")
+        self.model = model if isinstance(model, str) else model_in_path
+        self._check_model([model_in_path] if model_in_path else [model] if model or kind.generates else [])
         context.directives = take_directives(body, is_admin=context.caller.is_admin)
         self._request = kind(body)
+        self._request.named, self._request.query = named, query
         self.chain = self._request.chain()
-        context.kept_upstream = kind.generates and bool(self.chain.stored or self.chain.conversation)
+        context.kept_upstream = self.chain.grows
 
     def session_name(self) -> str | None:
         """An application may use one id for many people, so the declared customer is part of it."""
-        session, customer = self.context.caller.session, self.context.directives.customer
-        return ascii((session, sorted((key, sorted(customer[key])) for key in customer))) if session else None
+        session = self.context.caller.session
+        return ascii((session, self._customer())) if session else None
 
     def prepare(self, stored: StoredConversation) -> bytes:
         """The body to send upstream."""
@@ -82,6 +91,7 @@ class RequestPipeline:
         if (self.chain.previous or self.chain.conversation) and stored.conversation is None:
             self.refuse(_lost_conversation())
         self._recall(stored)
+        request.prompt_kept = bool(stored.prompt)
         view = RequestView(request, context, enforce=self.enforce)
         self._check(view)
         kept = stored.conversation
@@ -92,10 +102,19 @@ class RequestPipeline:
             guard.on_request(view)
         if self.enforce:
             request.follow_edits(view.slots)
-            request.remove_echo_options(ask_usage=context.settings.tokens.ask_stream_usage)
-        body = dumps(request.body)
-        self.rewriter = request.reading(context)
+            request.remove_echo_options(ask_usage=self.ask_usage)
+        return self.body()
+
+    def body(self) -> bytes:
+        """As it stands, and from here on its answer is expected."""
+        body = dumps(self._request.body) if self._request.has_body else b""
+        self.rewriter = self._request.reading(self.context)
         return body
+
+    def is_usage_refused(self, status: int, error: bytes) -> bool:
+        """Whether the upstream objects to an option that the gateway added. If so, `body` leaves it out."""
+        is_named = status in (400, 422) and (b"stream_options" in error or b"include_usage" in error)
+        return is_named and self.rewriter is not None and self._request.stop_asking_usage()
 
     def memory(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The fields to store for a conversation that the upstream keeps, and those that change for the session."""
@@ -146,12 +165,19 @@ class RequestPipeline:
         if conversation:
             context.conversation_memory = conversation.fields
 
+    def _customer(self) -> list[tuple[str, list[str]]]:
+        return sorted((entity, sorted(values)) for entity, values in self.context.directives.customer.items())
+
     def _new_session(self, view: RequestView) -> bytes:
         caller = self.context.caller
         if caller.session:
             name = f"header:{caller.session}"
         elif self.chain.conversation:
             name = f"conversation:{self.chain.conversation}"
+        elif hint := self._request.session_hint():
+            name = f"hint:{hint}"
+        elif customer := self._customer():
+            name = f"customer:{customer!a}"
         else:
             name = "opening:" + next((passage.text for passage in view.passages if passage.origin == "user"), "")
         return self.context.keys.digest(b"session", caller.scope, name.encode(errors="surrogateescape"))

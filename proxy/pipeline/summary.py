@@ -33,7 +33,7 @@ def summary(pipeline: RequestPipeline, counter: TokenCounter, *, billed: bool) -
         blocked=context.stops[0].reason if context.stops else None,
         refusal=rewriter.finish in ("refusal", "filtered") or is_refusal(said),
         report=context.report if pipeline.enforce else _observed(context.report),
-        tokens=_tokens(pipeline, view, rewriter, texts, counter) if billed and view.api != "count" else None,
+        tokens=_tokens(pipeline, view, rewriter, texts, counter) if billed and view.billed else None,
         for_replay=_for_replay(pipeline, view, texts) if context.caller.is_admin else None,
     )
 

@@ -10,7 +10,6 @@ from aiohttp import ClientResponse, web
 
 from proxy import pacing
 from proxy.dialects._json import dumps
-from proxy.dialects._request import ApiRequest
 from proxy.dialects.registry import dialect_of
 from proxy.errors import Rejection, UpstreamFault, describe
 from proxy.pipeline.answer import AnswerPipeline, answer_pipeline, too_large
@@ -24,7 +23,7 @@ from proxy.server.conversations import ConversationStore
 from proxy.server.downstream import JSON, ClientGone, Downstream, busy, evidence_event, with_evidence
 from proxy.server.offload import Offload
 from proxy.server.own_routes import OWN_ROUTES
-from proxy.server.routes import Route, request_line, unknown_route
+from proxy.server.routes import RequestLine, Route, request_line, unknown_route
 from proxy.server.upstream import Body
 from proxy.server.worker import Worker
 from proxy.telemetry.builder import RecordBuilder
@@ -46,7 +45,7 @@ class RequestHandler:
         self._notes = RecordBuilder()
         self._client = Downstream(worker, self._apps.settings, request, self._notes.request_id)
         self._offload = Offload(worker.threads, self._apps.settings.limits.scan_seconds)
-        self._dialect = dialect_of("", request.headers)
+        self._dialect = dialect_of("", "", request.headers)
         self._pipeline: RequestPipeline | None = None
         self._streaming: AnswerPipeline | None = None
         self._record: RequestRecord | None = None
@@ -102,21 +101,36 @@ class RequestHandler:
         if self._worker.requests_in_flight > apps.settings.limits.in_flight:
             pipeline.refuse(busy())
 
-        sent = await (self._filtered(pipeline, route.request, line.model) if route.request else self._unfiltered())
+        sent = await (self._filtered(served, pipeline, route, line) if route.request else self._unfiltered())
         async with await self._send(served, route, sent, filtered=pipeline.rewriter is not None) as answer:
             del sent
-            await self._deliver(pipeline, answer, "ok" if route.action == "list_models" else "relayed")
+            error = await _error_in(answer)
+            if not pipeline.is_usage_refused(answer.status, error):
+                return await self._deliver(
+                    pipeline, answer, error, "ok" if route.action == "list_models" else "relayed"
+                )
+        await self._again_without_usage(served, pipeline, route)
 
     # The request goes up.
 
-    async def _filtered(self, pipeline: RequestPipeline, kind: type[ApiRequest], model: str | None) -> Body:
-        self._notes.api, raw = kind.api, None
+    async def _again_without_usage(self, served: ServedApp, pipeline: RequestPipeline, route: Route) -> None:
+        sent = await self._work(self._size, pipeline.body)
+        async with await self._send(served, route, sent, filtered=True) as answer:
+            del sent
+            if answer.status < 300:  # Else the first error may only have quoted a user's words.
+                served.upstream.refused_usage(pipeline.model)
+            await self._deliver(pipeline, answer, await _error_in(answer), "relayed")
+
+    async def _filtered(self, served: ServedApp, pipeline: RequestPipeline, route: Route, line: RequestLine) -> Body:
+        assert route.request
+        self._notes.api, raw = route.request.api, None
         try:
             raw = await self._client.read()
             self._size = len(raw)
-            await self._work(len(raw), pipeline.open, kind, raw, model)
+            await self._work(len(raw), pipeline.open, route.request, raw, line.model, route.named, line.query)
+            pipeline.ask_usage &= served.upstream.gives_usage(pipeline.model)
             stored = await self._conversation.load()
-            return await self._work(len(raw), pipeline.prepare, stored)
+            return await self._work(len(raw), pipeline.prepare, stored) or None
         except ClientGone:
             raise
         except Exception as error:  # noqa: BLE001  The pipeline raises it again, unless it is observing.
@@ -150,12 +164,14 @@ class RequestHandler:
 
     # The answer comes down.
 
-    async def _deliver(self, pipeline: RequestPipeline, answer: ClientResponse, if_unread: Outcome) -> None:
+    async def _deliver(
+        self, pipeline: RequestPipeline, answer: ClientResponse, error: bytes, if_unread: Outcome
+    ) -> None:
         self._notes.status, self._billed = answer.status, answer.status < 300
         self._client.flags = pipeline.context.report.flags
         headers = downstream_headers(answer.headers)
         if answer.status >= 400:
-            return await self._upstream_error(pipeline, answer, headers)
+            return await self._upstream_error(pipeline, answer.status, error, headers)
         if answer.status >= 300:
             pipeline.refuse(upstream.redirected())
         if pipeline.rewriter is None or answer.status >= 300:
@@ -206,13 +222,12 @@ class RequestHandler:
         await self._close(outcome)
         await self._client.end(b"")
 
-    async def _upstream_error(self, pipeline: RequestPipeline, answer: ClientResponse, headers: Headers) -> None:
-        raw = await upstream.read(answer, _ERROR_BYTES)
+    async def _upstream_error(self, pipeline: RequestPipeline, status: int, raw: bytes, headers: Headers) -> None:
         body = await self._work(len(raw), pipeline.scrubbed_error, raw)
         if isinstance(body, str):
-            body = self._dialect.error(Rejection(answer.status, "upstream_said", body[:2000] or "(no body)"))
+            body = self._dialect.error(Rejection(status, "upstream_said", body[:2000] or "(no body)"))
         record = await self._close("upstream_error")
-        await self._client.send(answer.status, _as_json(headers), with_evidence(dumps(body), record))
+        await self._client.send(status, _as_json(headers), with_evidence(dumps(body), record))
 
     async def _fail(self, error: Exception) -> None:
         self._notes.error = describe(error)
@@ -272,6 +287,10 @@ class RequestHandler:
     def _release(self) -> None:
         self._client.release()
         self._worker.end(self._apps)
+
+
+async def _error_in(answer: ClientResponse) -> bytes:
+    return await upstream.read(answer, _ERROR_BYTES) if answer.status >= 400 else b""
 
 
 def _outcome_of(error: Exception, pipeline: RequestPipeline | None) -> Outcome:

@@ -36,6 +36,8 @@ class Route:
     action: Literal["filter", "list_models", "relay", "unknown"]
     url: URL
     request: type[ApiRequest] | None = None
+    named: str | None = None
+    """The response or conversation in the path."""
 
 
 def request_line(method: str, path: str, query: str, headers: Container[str]) -> RequestLine:
@@ -44,13 +46,13 @@ def request_line(method: str, path: str, query: str, headers: Container[str]) ->
     if parts is None or _ESCAPES_ITS_FOLDER.search(path):
         raise Rejection(400, "bad_path", "The path must be absolute, with no dot segments.")
     endpoint = parts["endpoint"].rstrip("/")
-    return RequestLine(method, path, parts["prefix"], endpoint, query, parts["model"], dialect_of(endpoint, headers))
+    dialect = dialect_of(method, endpoint, headers)
+    return RequestLine(method, path, parts["prefix"], endpoint, query, parts["model"], dialect)
 
 
 def unknown_route() -> Rejection:
-    return Rejection(
-        404, "unknown_route", "The gateway cannot filter this route. To relay it, list it in pass_through."
-    )
+    message = "The gateway cannot filter this route. Listed in pass_through, it is relayed with all its personal data."
+    return Rejection(404, "unknown_route", message)
 
 
 class Router:
@@ -63,14 +65,14 @@ class Router:
 
     def route(self, line: RequestLine) -> Route:
         route = self._usual.get(line) or self._find(line)
-        if route.request and line.path == f"/v1{line.endpoint}" and not line.query:
+        if route.request and line.path == f"/v1{line.endpoint}" and not (line.query or route.named):
             self._usual[line] = route
         return route
 
     def _find(self, line: RequestLine) -> Route:
         method, endpoint, url = line.method, line.endpoint, self._url(line)
-        if method == "POST" and endpoint in line.dialect.endpoints:
-            return Route("filter", url, line.dialect.endpoints[endpoint])
+        if found := line.dialect.find(method, endpoint):
+            return Route("filter", url, *found)
         if method == "GET" and (endpoint == "/models" or endpoint.startswith("/models/")):
             return Route("list_models", url)
         is_listed = any(verb in ("", method) and fnmatchcase(line.path, pattern) for verb, _, pattern in self._listed)
@@ -83,7 +85,7 @@ class Router:
             base = root.partition("/openai")[0] + line.prefix
         elif line.dialect.adds_version:
             base = root + "/v1"
-        elif not line.prefix and endpoint not in line.dialect.endpoints and not endpoint.startswith("/models"):
+        elif not (line.prefix or line.dialect.find(line.method, endpoint) or endpoint.startswith("/models")):
             base = root
         joined = "&".join(filter(None, (self._base.raw_query_string, line.query)))
         return URL(f"{self._base.origin()}{base}{endpoint}{'?' * bool(joined)}{joined}", encoded=True)

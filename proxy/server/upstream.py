@@ -2,6 +2,7 @@
 
 import ssl
 import urllib.request
+from collections import deque
 from collections.abc import AsyncIterator
 
 import aiohttp
@@ -13,6 +14,7 @@ from proxy.settings import Settings
 
 Body = bytes | AsyncIterator[bytes] | None
 FAILURES = (aiohttp.ClientError, TimeoutError)
+_MOST_MODELS = 256
 
 
 def trusted_authorities(settings: Settings) -> ssl.SSLContext:
@@ -35,6 +37,15 @@ class Upstream:
         self._authorities = trusted_authorities(settings)
         self._timeouts = settings.timeouts
         self._session: aiohttp.ClientSession | None = None
+        self._refuse_usage: deque[str | None] = deque(maxlen=_MOST_MODELS)
+
+    def gives_usage(self, model: str | None) -> bool:
+        """Whether a stream may be asked for it. Behind a router, that differs from model to model."""
+        return model not in self._refuse_usage
+
+    def refused_usage(self, model: str | None) -> None:
+        if self.gives_usage(model):
+            self._refuse_usage.append(model)
 
     async def send(self, method: str, url: URL, headers: Headers, body: Body) -> aiohttp.ClientResponse:
         self._session = self._session or aiohttp.ClientSession(

@@ -28,6 +28,7 @@ class ChatRequest(ApiRequest):
         self._messages = listed(body, "messages")
         self._first_new = first_new(self._messages)
         self._asked_for_usage = False
+        self._own_options = body.get("stream_options")
 
     def is_first_turn(self) -> bool:
         return self._first_new == 0
@@ -61,6 +62,13 @@ class ChatRequest(ApiRequest):
         if ask_usage and self.body.get("stream") and isinstance(options, dict) and not options.get("include_usage"):
             self.body["stream_options"] = {**options, "include_usage": True}
             self._asked_for_usage = True
+
+    def stop_asking_usage(self) -> bool:
+        asked, self._asked_for_usage = self._asked_for_usage, False
+        if asked:
+            del self.body["stream_options"]
+            self.body.update({"stream_options": self._own_options} if self._own_options else {})
+        return asked
 
     def reading(self, guards: RequestContext) -> ChatRewriter:
         choices, is_json = count(self.body, "n") or 1, type_of(self.body.get("response_format")) == "json_schema"

@@ -54,7 +54,7 @@ class MessagesRequest(ApiRequest):
         if not isinstance(thread, dict):
             return Chain()
         previous = thread.get("previous_message_id")
-        return Chain(previous=str(previous) if previous else None, stored=True)
+        return Chain(previous=str(previous) if previous else None, stored=True, grows=self.generates)
 
     def follow_edits(self, slots: Slots) -> None:
         self._citations.follow(self._messages, slots)
@@ -65,4 +65,4 @@ class MessagesRequest(ApiRequest):
 
 class MessagesCount(MessagesRequest):
     api = "count"
-    generates = False
+    generates = billed = False

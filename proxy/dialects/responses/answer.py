@@ -14,12 +14,15 @@ from proxy.guards._guard import Kind, RequestContext
 from proxy.guards.error_text import scrubbed
 from proxy.protocol.evidence import Finish
 
+ECHOED = ("instructions", "prompt", "tools", "text", "metadata", "user", "safety_identifier", "prompt_cache_key")
 _TERMINAL = ("response.completed", "response.incomplete")
 _RESPONSE_FIELDS = frozenset(("id", "object", "model", "status", "output", "output_text", "usage", "error"))
 _FILTERED = {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}
 
 
 class ResponsesRewriter(QueuedRewriter):
+    echo_marks = (b'"instructions"',)
+
     def __init__(self, guards: RequestContext, echo: Json) -> None:
         super().__init__(guards)
         self._echo = echo
@@ -136,11 +139,14 @@ class ResponsesRewriter(QueuedRewriter):
         if not filtered:
             response["output"] = kept_items(objects(response.get("output")), self._choice)
         response["error"] = scrubbed(response.get("error"), self.guards)
-        response.update({key: value for key, value in self._echo.items() if key in response})
+        self._write_echo(response)
         self.filter_rest(response, self._handled)
         if final:
             self.finish = self._finish(response)
             self.usage = openai_usage(response.get("usage"), "input_tokens", "output_tokens") or self.usage
+
+    def _write_echo(self, response: Json) -> None:
+        response.update({key: value for key, value in self._echo.items() if key in response})
 
     def _finish(self, response: Json) -> Finish:
         kinds = {channel.kind for channel in self._choice.channels}

@@ -1,5 +1,7 @@
 """OpenAI Responses requests."""
 
+from typing import ClassVar
+
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json, type_of
 from proxy.dialects._json import copied
@@ -16,26 +18,25 @@ from proxy.dialects._request import (
     text_of,
 )
 from proxy.dialects._slots import Slots
-from proxy.dialects.responses.answer import ResponsesRewriter
+from proxy.dialects.responses.answer import ECHOED, ResponsesRewriter
 from proxy.errors import Rejection
 from proxy.guards._guard import RequestContext
-
-_ECHOED = ("instructions", "prompt", "tools", "text", "metadata", "user", "safety_identifier", "prompt_cache_key")
 
 
 class ResponsesRequest(ApiRequest):
     api = "responses"
-    conversation_fields = ("instructions", "prompt", "input")
+    conversation_fields: ClassVar[tuple[str, ...]] = ("instructions", "prompt", "input")
+    items_field = "input"
     text_part = "input_text"
 
     def __init__(self, body: Json) -> None:
         super().__init__(body)
-        self._items = [] if isinstance(body.get("input"), str | None) else listed(body, "input")
+        self._items = [] if isinstance(body.get(self.items_field), str | None) else listed(body, self.items_field)
         self._first_new = first_new(self._items, _from_model)
-        self._echo: Json = copied({key: body[key] for key in _ECHOED if key in body})
+        self._echo: Json = copied({key: body[key] for key in ECHOED if key in body})
 
     def is_first_turn(self) -> bool:
-        return self._first_new == 0 and not self.chain().previous
+        return self._first_new == 0 and not (self.chain().previous or self.prompt_kept)
 
     def add_conversation(self, slots: Slots) -> None:
         slots.add_fields(self.body, ["instructions"], "system", self.is_first_turn())
@@ -69,15 +70,17 @@ class ResponsesRequest(ApiRequest):
         conversation, previous = self.body.get("conversation"), self.body.get("previous_response_id")
         if isinstance(conversation, dict):
             conversation = conversation.get("id")
+        stored = self.generates and self.body.get("store") is not False
         return Chain(
             str(conversation) if conversation else None,
             str(previous) if previous else None,
-            stored=self.generates and self.body.get("store") is not False,
+            stored=stored,
+            grows=stored or (self.generates and bool(conversation)),
         )
 
     def check(self) -> None:
         if self.body.get("background") and not self.body.get("stream"):
-            raise Rejection(400, "background", "A background response is fetched unfiltered. Add `stream: true`.")
+            raise Rejection(400, "background", "A background response would not be counted. Add `stream: true`.")
 
     def remove_echo_options(self, *, ask_usage: bool) -> None:
         super().remove_echo_options(ask_usage=ask_usage)
@@ -104,7 +107,7 @@ class ResponsesRequest(ApiRequest):
 
 class ResponsesCount(ResponsesRequest):
     api = "count"
-    generates = False
+    generates = billed = False
 
 
 def _from_model(item: Json) -> bool:

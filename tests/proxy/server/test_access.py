@@ -39,7 +39,7 @@ async def test_other_routes_are_refused_unless_listed(start, upstream):
         async with door.http.request(method, URL(door.url + path, encoded=True), data=b"x") as response:
             return response.status
 
-    assert [await status("POST", "/completions"), await status("GET", "/responses/r1")] == [404, 404]
+    assert [await status("POST", "/completions"), await status("GET", "/chat/completions/r1")] == [404, 404]
     assert [await status("GET", "/files"), await status("POST", "/files/../completions")] == [404, 400]
     assert await status("GET", "/models/%2e%2e/responses/r1") == 400
     assert not upstream.requests
