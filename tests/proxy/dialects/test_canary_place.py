@@ -1,6 +1,5 @@
 """The canary stays the same, and in one place, for a whole conversation."""
 
-
 import pytest
 
 from tests.proxy import wire

@@ -1,7 +1,5 @@
 """Citations follow a text that masking has changed."""
 
-
-
 from tests.proxy import wire
 from tests.proxy.dialects.scripted import (
     answer_with,

@@ -1,6 +1,5 @@
 """What the APIs' imitators really send, and refuse."""
 
-
 import pytest
 from aiohttp import web
 

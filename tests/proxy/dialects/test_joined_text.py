@@ -1,6 +1,5 @@
 """Text that comes in blocks or parts is filtered as the one text that a client joins."""
 
-
 import pytest
 
 from tests.proxy import wire

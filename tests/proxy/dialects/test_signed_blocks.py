@@ -1,6 +1,5 @@
 """Signed blocks are edited in neither direction."""
 
-
 import pytest
 
 from tests.proxy import wire

@@ -10,7 +10,7 @@ import pytest
 from proxy.guards._guard import Guard, Stop
 from proxy.guards.registry import GUARDS
 from tests.proxy import wire
-from tests.proxy.dialects.scripted import both_ways, message, thinking
+from tests.proxy.dialects.scripted import answer_with, both_ways, chat_answer, message, thinking
 from tests.proxy.offline import NOTICE
 from tests.proxy.wire import A, Said
 
@@ -219,3 +219,34 @@ async def test_a_guard_learns_that_an_answer_is_signed(api, streamed, guarded, u
         upstream.say = lambda sent, said=said: said
         await door.hear(api, "?", stream=streamed)
     assert seen == [True, False]
+
+
+@both_ways
+async def test_a_guard_learns_of_a_signature_in_chat_completions(streamed, guarded, upstream):
+    seen = []
+    door = await guarded(on_end=lambda self, texts: seen.append(self.context.signed_answer))
+    gemini = {"id": "c", "function": {"name": "f"}, "extra_content": {"google": {"thought_signature": "c2ln"}}}
+    for said in {"thinking_blocks": [thinking("Hm")]}, {"tool_calls": [gemini]}, {"reasoning": "Hm"}:
+        answer_with(upstream, lambda sent, said=said: chat_answer(said, streamed))
+        await door.post("chat", wire.request("chat", "?", stream=streamed))
+    assert seen == [True, True, False]
+
+
+@both_ways
+async def test_a_built_in_tool_is_named_by_its_type(streamed, guarded, upstream):
+    def change(self, call):
+        call.arguments = call.arguments.replace("ls", call.name)
+
+    item = {"type": "shell_call", "id": "s", "call_id": "c", "action": {"commands": ["ls"]}}
+    response = {"id": "r", "output": [item]}
+    events = [
+        {"type": "response.output_item.added", "output_index": 0, "item": item | {"action": {"commands": []}}},
+        {"type": "response.shell_call_command.delta", "output_index": 0, "command_index": 0, "delta": "ls"},
+        {"type": "response.output_item.done", "output_index": 0, "item": item},
+        {"type": "response.completed", "response": response},
+    ]
+    answer_with(upstream, lambda sent: events if streamed else response)
+
+    got = await (await guarded(on_tool_call=change)).post("responses", wire.request("responses", "?", stream=streamed))
+
+    assert (got.raw.count(b'["shell"]'), got.raw.count(b'"ls"')) == (3 if streamed else 1, 0)
