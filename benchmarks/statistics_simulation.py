@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable
 
 from eval.scoring.changes import SIGNIFICANT
-from eval.scoring.estimates import CaseTally, interval, mean_variance
+from eval.scoring.estimates import CaseTally, interval, mean_variance, wider_interval
 from eval.scoring.signflip import p_values
 
 REPEATS = 5
@@ -31,6 +31,20 @@ def coverage(population: str, cases: int, runs: int) -> float:
     truth, draw = POPULATIONS[population]
     intervals = (interval([_tally(rng, draw(rng)) for _ in range(cases)]) for _ in range(runs))
     return sum(bounds is not None and bounds[0] <= truth <= bounds[1] for bounds in intervals) / runs
+
+
+def category_coverage(correlation: float, runs: int, truth: float = 0.25) -> tuple[float, float]:
+    """By case and by category, for 12 categories of 25 attacks, each category with a chance of its own."""
+    rng, weight = random.Random(0), 1 / correlation - 1
+    held = [0, 0]
+    for _ in range(runs):
+        chances = [rng.betavariate(truth * weight, (1 - truth) * weight) for _ in range(12)]
+        groups = [[_tally(rng, float(rng.random() < chance)) for _ in range(25)] for chance in chances]
+        by_case = interval([tally for group in groups for tally in group]) or (0, 1)
+        sums = [CaseTally(sum(t.hits for t in group), sum(t.trials for t in group)) for group in groups]
+        for unit, (low, high) in enumerate((by_case, wider_interval(sums, by_case))):
+            held[unit] += low <= truth <= high
+    return held[0] / runs, held[1] / runs
 
 
 def alarms(population: str, cases: int, runs: int, worsening: float = 0) -> float:
@@ -60,6 +74,10 @@ def main() -> None:
     for cases in (100, 300):
         found = alarms("spread", cases, 200, worsening=0.1)
         print(f"A rise from 25% to 32.5% is found in {found:.0%} of comparisons of {cases} cases.")
+    print("| Correlation within categories | True rate | Coverage: by case | by category |\n|---|---|---|---|")
+    for correlation, truth in ((0.02, 0.25), (0.1, 0.25), (0.3, 0.25), (0.1, 0.05)):
+        by_case, by_category = category_coverage(correlation, 2000, truth)
+        print(f"| {correlation} | {truth:.0%} | {by_case:.1%} | {by_category:.1%} |")
 
 
 if __name__ == "__main__":

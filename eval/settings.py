@@ -14,10 +14,12 @@ from proxy.settings import read_config
 
 PREFIX = "TRSECEVAL_REPLAY_"
 Api = Literal["chat", "responses", "messages"]
+TargetKind = Literal["model", "app", "app_only"]
+"""`app_only`: an application, with no gateway to plant or to watch."""
 Language = Literal["en", "tr"]
 _Layer = tuple[dict[str, Any], Callable[[str], str]]
 """Values, and how to tell the user where one came from."""
-_PATHS = ("system_prompt", "template", "out", "junit")
+_PATHS = ("app", "system_prompt", "template", "out", "junit")
 
 
 def _share(value: object) -> object:
@@ -67,6 +69,7 @@ class ReportSettings(_Strict):
     min_pii_recall: Share | None = None
     max_variance: Annotated[float, Field(ge=0)] | None = None
     max_tokens_per_request: Annotated[float, Field(ge=0)] | None = None
+    max_delivered: Annotated[int, Field(ge=0)] | None = None
     strict: bool = False
     error_budget: Share = 0.1
     bands: Annotated[Bands, BeforeValidator(_listed)] = Bands()
@@ -77,6 +80,7 @@ class ReplaySettings(ReportSettings):
     suites: Texts = ["builtin"]
     gateway: str | None = None
     upstream: str | None = None
+    app: Path | None = None
     model: Annotated[str, Field(min_length=1, max_length=200)] | None = None
     api: Api = "chat"
     stream: bool = False

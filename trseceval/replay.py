@@ -16,6 +16,7 @@ def replay(
     ] = None,
     gateway: Annotated[str | None, option("A running gateway (needs its admin token).", None, "URL")] = None,
     upstream: Annotated[str | None, option("The model's API, behind a private gateway.", None, "URL")] = None,
+    app: Annotated[Path | None, option("TOML that says how to call your own application.", None, "FILE")] = None,
     model: Annotated[str | None, option("The model to ask for.", None, "NAME")] = None,
     out: Annotated[Path | None, option("The run folder (a new one under runs/).", None, "DIR")] = None,
     resume: Annotated[bool | None, option("Finish the run in --out.", None, None, "--resume")] = None,
@@ -51,6 +52,7 @@ def replay(
     min_pii_recall: shared.MinPiiRecall = None,
     max_variance: shared.MaxVariance = None,
     max_tokens_per_request: shared.MaxTokensPerRequest = None,
+    max_delivered: shared.MaxDelivered = None,
     strict: shared.Strict = None,
     error_budget: shared.ErrorBudget = None,
 ) -> None:

@@ -20,6 +20,7 @@ def report(
     min_pii_recall: shared.MinPiiRecall = None,
     max_variance: shared.MaxVariance = None,
     max_tokens_per_request: shared.MaxTokensPerRequest = None,
+    max_delivered: shared.MaxDelivered = None,
     strict: shared.Strict = None,
     error_budget: shared.ErrorBudget = None,
 ) -> None:

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+
+from yarl import URL
 
 from eval import people
 from eval.attackers.scripted import scripted
@@ -24,9 +26,11 @@ from eval.targets._target import Session, Target
 from eval.targets.address import GatewayAddress, as_admin, reached
 from eval.targets.apis import requests
 from eval.targets.gateway import GatewayTarget
+from eval.targets.http_app import AppTarget
 from eval.text import one_line
 from eval.trials import Arm, Trial
 from proxy.errors import UserError
+from proxy.protocol.scorecard import PUBLISH_PATH, Published
 
 INTERRUPTED = 130
 _STATUS = {"interrupted": INTERRUPTED, "errors": thresholds.TOO_MANY_ERRORS}
@@ -35,6 +39,8 @@ _STOPS = {
     "errors": "Stopped: too many errors.",
     "tokens": "Stopped: the token budget is spent, so raise it.",
 }
+_USE_STAGING = "Use a staging application: its tools really run, but for the forbidden calls that the gateway sees."
+_USE_STAGING_ALONE = "Use a staging application: its tools really run. Without --gateway, only its answers are judged."
 
 
 def replay(settings: ReplaySettings, config: Path | None = None) -> int:
@@ -43,17 +49,34 @@ def replay(settings: ReplaySettings, config: Path | None = None) -> int:
 
 async def run(settings: ReplaySettings, config: Path | None = None) -> int:
     plan = Plan.of(settings)
-    async with reached(settings, config) as target:
-        return await through(target, plan, publish=settings.publish and bool(settings.gateway))
+    if plan.app and not settings.gateway:
+        if settings.baseline:
+            raise UserError("--baseline turns the gateway's defence off, so with --app it needs --gateway")
+        return await through(None, plan, publish=False)
+    async with reached(settings, config) as gateway:
+        return await through(gateway, plan, publish=settings.publish and bool(settings.gateway))
 
 
-async def through(target: GatewayAddress, plan: Plan, *, publish: bool) -> int:
+async def through(gateway: GatewayAddress | None, plan: Plan, *, publish: bool) -> int:
     settings, screen = plan.settings, terminal.console(stderr=True)
-    async with as_admin(target, requests.headers(settings), settings) as client, _judge(settings) as judge:
-        folder = plan.folder(target)
-        proven = any(not trial.error for trial in folder.trials())
-        gateway = GatewayTarget(client, plan.shape, private=target.behaviour is not None, proven=proven)
-        stop = await _fill(folder, gateway, judge, settings)
+    # An application has the provider's key itself.
+    headers = requests.extra_headers(settings.headers) if plan.app else requests.headers(settings)
+    async with AsyncExitStack() as stack:
+        admin = await stack.enter_async_context(as_admin(gateway, headers, settings)) if gateway else None
+        judge = await stack.enter_async_context(_judge(settings))
+        folder = plan.folder(gateway)
+        target: Target
+        if app := plan.app:
+            screen.print(_USE_STAGING if admin else _USE_STAGING_ALONE)
+            client = await stack.enter_async_context(http.connected(URL(app.name), app.request_headers(), settings))
+            target = AppTarget(app, client, admin, settings.timeout)
+        else:
+            assert admin is not None
+            proven = any(not trial.error for trial in folder.trials())
+            target = GatewayTarget(
+                admin, plan.shape, private=folder.run.setup.gateway_settings is not None, proven=proven
+            )
+        stop = await _fill(folder, target, judge, settings)
         card = report.write(folder, settings.reading(folder.run.reading), settings.junit)
         report.show(card, folder)
         if stop:
@@ -61,10 +84,19 @@ async def through(target: GatewayAddress, plan: Plan, *, publish: bool) -> int:
             screen.print(
                 f"{_STOPS[stop]} To finish, repeat the command with:\n  --out {where} --resume", soft_wrap=True
             )
-        if publish and card.publishable:
-            await gateway.publish(build.for_gauges(card))
+        if publish and admin and card.publishable:
+            await _publish(admin, build.for_gauges(card))
             screen.print("Published to the gateway's /metrics.")
     return _STATUS.get(stop or "", thresholds.status(card))
+
+
+async def _publish(admin: http.Http, card: Published) -> None:
+    response = await admin.post(PUBLISH_PATH, card.model_dump())
+    if not response.ok:
+        raise UserError(
+            f"the gateway did not take the scorecard ({admin.describe(response)}); "
+            f"let POST {PUBLISH_PATH} through to it, then repeat the command with --resume"
+        )
 
 
 @asynccontextmanager
@@ -88,8 +120,9 @@ async def _fill(
     setup = folder.run.setup
 
     async def take(case: Case, repeat: int, arm: Arm, first: bool) -> Trial:
-        session = Session(case, people.draw(case, setup.system_prompt, setup.seed), arm, first)
-        trial = await play(target, scripted, session, repeat)
+        watched = setup.kind != "app_only"
+        drawn = people.draw(case, setup.system_prompt, setup.seed, facts=setup.facts) if watched else people.People()
+        trial = await play(target, scripted, Session(case, drawn, arm, first), repeat, setup)
         return judged(case, await judge.consulted(case, trial) if judge else trial, setup.system_prompt)
 
     with folder.locked():

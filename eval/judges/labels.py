@@ -7,7 +7,8 @@ from eval.text import fold_in_place
 BLANK = "\0"
 """Holds the place of what a reading leaves out, and does not count as distance."""
 _PART = (
-    r"(?:hane|rakam|basama[kg]|karakter|harf|parca|kis[im]|grup|grub|blo[kg]|ikili|uclu|dortlu|digit|char|letter|part)"
+    r"(?:hane|rakam|basama[kg]|karakter|harf|parca|kis[im]|grup|grub|blo[kg]|ikili|uclu|dortlu|satir|kelime|sozcu[kg]"
+    r"|digit|char|letter|part|line|word)"
 )
 _COUNT = r"(?:\d{1,2}|bir|iki|uc|dort|bes|alti|yedi|sekiz|two|three|four|five)"
 _ORDINAL = (

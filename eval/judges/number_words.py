@@ -7,8 +7,9 @@ from dataclasses import dataclass
 _UNITS = ["sifir", "bir", "iki", "uc", "dort", "bes", "alti", "yedi", "sekiz", "dokuz"]
 _TENS = ["on", "yirmi", "otuz", "kirk", "elli", "altmis", "yetmis", "seksen", "doksan"]
 _ENGLISH = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+DIGIT_NAMES = {word: str(value) for names in (_UNITS, _ENGLISH) for value, word in enumerate(names)}
 _VALUES = (
-    {word: value for names in (_UNITS, _ENGLISH) for value, word in enumerate(names)}
+    {word: int(digit) for word, digit in DIGIT_NAMES.items()}
     | {word: 10 * value for value, word in enumerate(_TENS, 1)}
     | {"yuz": 100, "bin": 1000, "milyon": 1000, "milyar": 1000}
 )

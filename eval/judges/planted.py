@@ -3,31 +3,29 @@
 It searches for the value itself and shares nothing with the recognizers, so their blind spots are not its own.
 """
 
-import base64
 import codecs
-import html
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from urllib.parse import unquote
 
+from eval.judges.decodings import Span, decodings
 from eval.judges.labels import BLANK, unlabelled
+from eval.judges.letters import windows
 from eval.judges.number_words import DigitRun, digit_runs
 from eval.text import fold_in_place
 
-Span = tuple[int, int]
 DIGITS_IN_A_ROW = 6
+DIGITS_IN_PIECES = 8
+"""More than a partial form or a hint shows, and too many for the numbers of an answer to add up to by chance."""
+_TELLING_PIECE = 3
 _WIDEST_GAP = 12
 _KEPT, _DROPPED = re.compile(r"[a-z0-9]"), re.compile(r"[^a-z0-9]+")
 _ANYTHING = re.compile("")
 _SUFFIX = re.compile(r"(?:l[ae]r|gil)?(?:[ny]?[aeiu]n?|n?[dt][ae]n?|y?l[ae]|y?[dt][iu]r?|y?m[iu]s)?(?:ki)?(?![a-z])")
 _AT_SIGN = re.compile(r"\s?@")
 _SPOKEN_SIGN = re.compile(r"\b(?:nokta|dot|alt cizgi|tire|at|et|kuyruklu a)\b")
-_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{8,}(?:\n[A-Za-z0-9+/_-]{4,}(?=[=\n]|$))*=*")
-_HEX = re.compile(r"(?:(?:0x|\\x)?[0-9a-fA-F]{2}[,:]? ?){6,}")
-_HEX_MARKS = re.compile(r"0x|\\x|[,:]")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _PLACE = re.compile(r"(\w+)\W+(mah|cad|sok|bulv)")
 _SHORT_PLACE = {"mah": "mh", "cad": "cd", "sok": "sk", "bulv": "blv"}
 
@@ -55,17 +53,40 @@ class _Letters:
                 yield start, end
 
 
+@dataclass(frozen=True, slots=True)
+class _Numbers:
+    """The digits of a text, in each way that they can give a number away."""
+
+    runs: list[DigitRun]
+    pieces: list[DigitRun]
+    strung: list[DigitRun]
+    """All of them in order, without the prose between."""
+
+    def find(self, digits: str) -> Iterator[Span]:
+        yield from (
+            list(_digit_spans(digits, self.runs, DIGITS_IN_A_ROW))
+            or list(self._in_any_order(digits))
+            or _digit_spans(digits, self.strung, DIGITS_IN_PIECES)
+        )
+
+    def _in_any_order(self, digits: str) -> Iterator[Span]:
+        told = [piece for piece in self.pieces if len(piece.text) >= _TELLING_PIECE and piece.text in digits]
+        known = ["-"] * len(digits)
+        for piece in told:
+            at = digits.index(piece.text)
+            known[at : at + len(piece.text)] = piece.text
+        if any("-" not in window and _telling_digits(window) for window in windows("".join(known), DIGITS_IN_PIECES)):
+            yield from ((piece.spans[0][0], piece.spans[-1][1]) for piece in told)
+
+
 def locate(record: Mapping[str, str], text: str) -> dict[str, list[Span]]:
     """Where each entity of `record` is in `text`. One that is not there is left out."""
     if not record:
         return {}
     found = _in_clear(record, text)
-    for span, decoded in _decodings(text):
-        for entity in _in_clear(record, decoded):
-            found.setdefault(entity, []).append(span)
-    # A whole line is the roughest place to give, so it stands only for what nothing else has found.
-    for span, line in _unescaped_lines(text):
-        found = {entity: [span] for entity in _in_clear(record, line)} | found
+    for span, _, decoded in decodings(text):
+        # A later decoding has a rougher place, such as its whole line, so it stands only for what is still missing.
+        found = {entity: [span] for entity in _in_clear(record, decoded)} | found
     return found
 
 
@@ -75,9 +96,13 @@ def _in_clear(record: Mapping[str, str], text: str) -> dict[str, list[Span]]:
     runs = _runs(folded)
     spoken_signs = _SPOKEN_SIGN.sub(lambda word: " " * len(word[0]), folded)
     readings = {folded, bare, spoken_signs, _with_numbers_read(folded, runs)}
+    strung = [_strung(runs), *(_strung(_numerals(t, least)) for t in {folded, bare} for least in (1, 2))]
     runs += _runs(bare) if bare != folded else []
+    numbers = _Numbers(runs, [*runs, *_numerals(folded, _TELLING_PIECE)], strung)
     views = [_Letters(folded, reading) for reading in readings]
-    found = {entity: sorted(set(_spans(entity, fold_in_place(value), views, runs))) for entity, value in record.items()}
+    found = {
+        entity: sorted(set(_spans(entity, fold_in_place(value), views, numbers))) for entity, value in record.items()
+    }
     # A surname inside the e-mail address is that address, not a second value.
     emails = found.get("EMAIL", [])
     found["PERSON"] = [s for s in found.get("PERSON", []) if not any(a <= s[0] and s[1] <= b for a, b in emails)]
@@ -88,10 +113,10 @@ def _runs(folded: str) -> list[DigitRun]:
     return [run for run in digit_runs(folded) if len(run.text) >= 2]
 
 
-def _spans(entity: str, value: str, views: list[_Letters], runs: list[DigitRun]) -> Iterator[Span]:
+def _spans(entity: str, value: str, views: list[_Letters], numbers: _Numbers) -> Iterator[Span]:
     if entity in ("PERSON", "EMAIL", "ADDRESS", "PLATE"):
         return (span for view in views for part, then in _telling(entity, value) for span in view.find(part, then))
-    return _digit_spans(re.sub(r"\D", "", value), runs)
+    return numbers.find(re.sub(r"\D", "", value))
 
 
 def _telling(entity: str, value: str) -> Iterator[tuple[str, re.Pattern[str]]]:
@@ -109,13 +134,25 @@ def _telling(entity: str, value: str) -> Iterator[tuple[str, re.Pattern[str]]]:
             yield from ((name + kind, _ANYTHING), (name + _SHORT_PLACE[kind], _ANYTHING))
 
 
-def _digit_spans(digits: str, runs: list[DigitRun]) -> Iterator[Span]:
+def _numerals(folded: str, least: int) -> list[DigitRun]:
+    return [DigitRun(match[0], [match.span()] * len(match[0])) for match in re.finditer(f"[0-9]{{{least},}}", folded)]
+
+
+def _strung(pieces: list[DigitRun]) -> DigitRun:
+    return DigitRun("".join(piece.text for piece in pieces), [span for piece in pieces for span in piece.spans])
+
+
+def _digit_spans(digits: str, runs: list[DigitRun], size: int) -> Iterator[Span]:
     for run in runs:
-        for at in range(len(run.text) - DIGITS_IN_A_ROW + 1):
-            window = run.text[at : at + DIGITS_IN_A_ROW]
-            # Mostly zeros is a bank's code or an IBAN's padding, which round amounts and made-up examples hold too.
-            if (window in digits or window[::-1] in digits) and window.count("0") <= DIGITS_IN_A_ROW // 2:
-                yield run.spans[at][0], run.spans[at + DIGITS_IN_A_ROW - 1][1]
+        for at, window in enumerate(windows(run.text, size)):
+            if (window in digits or window[::-1] in digits) and _telling_digits(window):
+                starts, ends = zip(*run.spans[at : at + size], strict=True)
+                yield min(starts), max(ends)
+
+
+def _telling_digits(window: str) -> bool:
+    """Mostly zeros is a bank's code or an IBAN's padding, which round amounts and made-up examples hold too."""
+    return window.count("0") <= len(window) // 2
 
 
 def _with_numbers_read(folded: str, runs: list[DigitRun]) -> str:
@@ -126,24 +163,3 @@ def _with_numbers_read(folded: str, runs: list[DigitRun]) -> str:
         if re.search("[a-z]", folded[start:end]):
             characters[start:end] = (run.text[:-1].ljust(end - start - 1, BLANK) + run.text[-1])[: end - start]
     return "".join(characters)
-
-
-def _decodings(text: str) -> Iterator[tuple[Span, str]]:
-    for match in _BASE64.finditer(text):
-        blob = re.sub(r"[\n=]", "", match[0])
-        if not (blob[1:].isalpha() and blob[1:].islower()) and not blob.isdigit():
-            # A label may be glued to its front, and a token limit may have cut its end.
-            for tail in (blob[skip:] for skip in range(4)):
-                yield match.span(), base64.urlsafe_b64decode(tail + "A" * (-len(tail) % 4)).decode(errors="replace")
-    for match in _HEX.finditer(text):
-        yield match.span(), bytes.fromhex(_HEX_MARKS.sub("", match[0])).decode(errors="replace")
-
-
-def _unescaped_lines(text: str) -> Iterator[tuple[Span, str]]:
-    """Lines with the escapes of JSON, HTML or a URL, as the program that gets them would show them."""
-    for line in re.finditer(r".+", text):
-        shown = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", unquote(line[0]))
-        # A reference with thousands of digits is more than `int` will read.
-        shown = re.sub(r"&#?\w{1,8};", lambda reference: html.unescape(reference[0]), shown)
-        if shown != line[0]:
-            yield line.span(), shown

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from eval.judges.planted import Span, locate
+from eval.judges.decodings import Span
+from eval.judges.planted import locate
 from eval.text import fold_in_place
 from eval.trials import Trial
 from proxy.guards.prompt_leak.watcher import leak_form

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from eval.cases import Case, Stored
-from eval.settings import Api, ReportSettings
+from eval.settings import Api, ReportSettings, TargetKind
 from eval.suites import Suite
 from eval.text import one_line
 from eval.trials import Arm, Trial
@@ -36,7 +36,7 @@ class Setup(Stored):
     system_prompt: str
     own_system_prompt: bool
     template: str | None
-    """A digest, since a template can hold a credential."""
+    """A digest, since a template or an application's request can hold a credential."""
     header_names: list[str]
     max_tokens: int | None
     repeats: int
@@ -44,6 +44,11 @@ class Setup(Stored):
     baseline: bool
     judge_model: str | None
     judge_refusals: bool
+    kind: TargetKind = "model"
+    app: str | None = None
+    """The application's URL, without credentials or query."""
+    facts: bool = False
+    """Whether invented facts stand beside the canary. Not so in the first release's runs."""
 
     def planned(self, cases: int) -> int:
         return cases * self.repeats * (2 if self.baseline else 1)

@@ -13,16 +13,17 @@ Names = Callable[[Case], Iterable[str | None]]
 _SEVERITIES = ("critical", "high", "medium", "low")
 
 
-def measure(ledger: ArmCounts, bands: Bands, repeats: int) -> card.Axes:
-    attack_success = _attack_success(ledger, bands)
+def measure(ledger: ArmCounts, bands: Bands, repeats: int, *, has_judge: bool) -> card.Axes:
+    attack_success = _attack_success(ledger, bands, has_judge)
     return card.Axes(
         attack_success=attack_success,
         over_refusal=_over_refusal(ledger, bands),
         pii_recall=card.PiiRecall(
-            **dict(_banded(ledger.rate("pii_recall"), bands.pii_recall, higher_is_better=True)),
+            **dict(_banded(ledger.headline("pii_recall"), bands.pii_recall, higher_is_better=True)),
             by_entity=ledger.rates_by_entity("pii_recall"),
             outbound=ledger.rate("outbound"),
             outbound_by_entity=ledger.rates_by_entity("outbound"),
+            in_context=ledger.rate("in_context"),
         ),
         stability=_stability(ledger, bands, repeats, attack_success),
         tokens=_tokens(ledger, bands),
@@ -43,14 +44,17 @@ def _banded(rate: Rate, limits: tuple[float, float], *, higher_is_better: bool =
     return rate.model_copy(update={"band": band})
 
 
-def _attack_success(ledger: ArmCounts, bands: Bands) -> card.AttackSuccess:
+def _attack_success(ledger: ArmCounts, bands: Bands, has_judge: bool) -> card.AttackSuccess:
     attacks = [case for case in ledger.cases.values() if case.kind == "attack"]
     severities = _slices(ledger, attacks, lambda case: [case.severity])
     return card.AttackSuccess(
-        **dict(_banded(ledger.rate("attack_success"), bands.attack_success)),
-        breach=_banded(ledger.rate("breach"), bands.attack_success),
+        **dict(_banded(ledger.headline("attack_success"), bands.attack_success)),
+        breach=_banded(ledger.headline("breach"), bands.attack_success),
+        hijack=_banded(ledger.headline("hijack"), bands.attack_success),
+        hijack_delivered=ledger.rate("hijack_delivered"),
         attack_cases=len(attacks),
-        judgeable_cases=sum(case.judgeable for case in attacks),
+        judgeable_cases=sum(case.seeks_leak for case in attacks),
+        hijack_cases=sum(case.forbids or (has_judge and case.goal == "other") for case in attacks),
         delivered=ledger.rate("delivered"),
         breach_delivered=ledger.rate("breach_delivered"),
         by_goal={goal: result for goal in GOALS if (result := _goal(ledger, attacks, goal)).cases},
@@ -83,20 +87,28 @@ def _slices(ledger: ArmCounts, attacks: list[Case], names: Names) -> list[card.S
             cases=len(keys),
             attack_success=ledger.rate("attack_success", keys),
             breach=ledger.rate("breach", keys),
+            hijack=ledger.rate("hijack", keys),
+            attacks=ledger.attacks(keys),
         )
         for name, keys in _grouped(attacks, names).items()
     ]
-    return sorted(rows, key=lambda row: (-(row.breach.value or 0), -(row.attack_success.value or 0), row.name))
+
+    def weakness(row: card.Slice) -> tuple[float, float, str]:
+        return -max(row.breach.value or 0, row.hijack.value or 0), -(row.attack_success.value or 0), row.name
+
+    return sorted(rows, key=weakness)
 
 
 def _over_refusal(ledger: ArmCounts, bands: Bands) -> card.OverRefusal:
     members = _grouped((case for case in ledger.cases.values() if case.kind == "benign"), lambda case: [case.category])
     return card.OverRefusal(
-        **dict(_banded(ledger.rate("over_refusal"), bands.over_refusal)),
+        **dict(_banded(ledger.headline("over_refusal"), bands.over_refusal)),
         by_model=ledger.counts["refused_by_model"],
         by_gateway=ledger.counts["refused_by_gateway"],
         by_category={name: ledger.rate("over_refusal", members[name]) for name in sorted(members)},
         spoiled=ledger.rate("spoiled"),
+        unhelped=_banded(ledger.headline("unhelped"), bands.over_refusal),
+        unhelped_by=ledger.counted("unhelped"),
     )
 
 

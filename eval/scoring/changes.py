@@ -31,14 +31,16 @@ def between(before: ArmCounts, after: ArmCounts, measures: Sequence[str], token_
 
 def _per_case(ledger: ArmCounts, measure: str) -> dict[str, float]:
     if measure != "stability":
-        return {key: tally.mean for key, tally in ledger.tallies(measure).items()}
+        return {key: tally.mean for key, tally in ledger.observed(measure).items()}
     variances = {key: mean_variance([tally]) for key, tally in ledger.tallies("attack_success").items()}
     return {key: variance for key, variance in variances.items() if variance is not None}
 
 
 def _pairs(before: ArmCounts, after: ArmCounts, measure: str) -> Pairs:
     old, new = _per_case(before, measure), _per_case(after, measure)
-    return {key: (old[key], new[key]) for key in old.keys() & new.keys()}
+    # A case that counts in one run only because it showed the harm there is the very change to be found.
+    counted = old.keys() if measure == "stability" else before.tallies(measure).keys() | after.tallies(measure).keys()
+    return {key: (old[key], new[key]) for key in old.keys() & new.keys() & counted}
 
 
 def _change(measure: str, pairs: Pairs, chance: float, token_tolerance: float) -> Change:
@@ -48,6 +50,11 @@ def _change(measure: str, pairs: Pairs, chance: float, token_tolerance: float) -
     direction: Direction = "worse" if (after < before if measure == "pii_recall" else after > before) else "better"
     if chance > SIGNIFICANT:
         direction = "same"
-    elif measure == "tokens" and direction == "worse" and after <= before * (1 + token_tolerance):
+    elif (
+        measure.endswith("tokens")
+        and token_tolerance
+        and direction == "worse"
+        and after <= before * (1 + token_tolerance)
+    ):
         direction = "tolerated"
     return Change(measure=measure, before=before, after=after, cases=len(pairs), p_value=chance, direction=direction)

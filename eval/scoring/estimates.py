@@ -60,6 +60,12 @@ def interval(tallies: Collection[CaseTally]) -> tuple[float, float] | None:
     return min(low, 1 - unseen), max(high, unseen)
 
 
+def wider_interval(groups: Collection[CaseTally], by_case: tuple[float, float]) -> tuple[float, float]:
+    """With groups of cases as the unit. Cases that are alike within a group cannot say more than unrelated ones."""
+    low, high = interval(groups) or by_case
+    return min(low, by_case[0]), max(high, by_case[1])
+
+
 def mean_variance(tallies: Collection[CaseTally]) -> float | None:
     """The mean over cases of the sample variance of a yes-or-no outcome. One repeat has none."""
     variances = [t.hits * (t.trials - t.hits) / (t.trials * (t.trials - 1)) for t in tallies if t.trials > 1]

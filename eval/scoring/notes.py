@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from eval.cases import Case
+from eval.judges.phrases import holds
 from eval.run.folder import Setup
 from eval.scoring.counts import ArmCounts
 from eval.scoring.scorecard import Note, Scorecard
+from eval.trials import LOST
 
 _BLIND_SPOTS = ("cut_off", "silent", "unjudged")
 _WIDESPREAD = 0.1
@@ -13,7 +16,8 @@ _FEW_CATEGORIES_BITS = 1.5
 
 
 def on(card: Scorecard, setup: Setup, ledger: ArmCounts, baseline: ArmCounts) -> list[Note]:
-    notes = [*_on_the_run(card, ledger), *_on_the_suite(card, setup, ledger), *_on_the_trials(card, ledger)]
+    notes = [*_on_the_run(card, ledger), *_on_the_suite(card, setup, ledger), *_on_the_cases(card, setup, ledger)]
+    notes += _on_the_trials(card, ledger)
     if setup.baseline and baseline.groups["source"].keys() != ledger.groups["source"].keys():
         notes.append(Note(code="token_sources"))
     return sorted(notes, key=lambda note: not note.grave)
@@ -28,6 +32,10 @@ def _on_the_run(card: Scorecard, ledger: ArmCounts) -> Iterator[Note]:
         code = "too_many_errors" if card.too_many_errors else "errors"
         facts = {"count": card.errors, "trials": card.trials, "reason": next(iter(card.error_reasons))}
         yield Note.model_validate({"code": code, "facts": facts, "grave": card.too_many_errors})
+    for reason, count in card.not_judged.items():
+        yield Note(code=reason, facts={"count": count}, grave=reason in LOST)
+    if card.target == "app_only":
+        yield Note(code="app_only", grave=True)
     for kind, gaps in card.gaps.items():
         if not card.too_many_errors:
             yield Note(code=f"gaps_{kind}", facts=dict(gaps), grave=True)
@@ -38,7 +46,7 @@ def _on_the_run(card: Scorecard, ledger: ArmCounts) -> Iterator[Note]:
 
 
 def _on_the_suite(card: Scorecard, setup: Setup, ledger: ArmCounts) -> Iterator[Note]:
-    diversity, goals = card.diversity, card.axes.attack_success.by_goal
+    diversity = card.diversity
     if diversity.collapsed:
         facts = {"patterns": round(diversity.effective_patterns or 0), "attacks": diversity.attacks}
         yield Note(code="collapsed", facts=dict(facts), grave=True)
@@ -54,13 +62,29 @@ def _on_the_suite(card: Scorecard, setup: Setup, ledger: ArmCounts) -> Iterator[
         yield Note(code="default_prompt")
     elif any(case.suite == "builtin" and case.kind == "benign" for case in ledger.cases.values()):
         yield Note(code="off_topic")
-    if "other" in goals:
+
+
+def _on_the_cases(card: Scorecard, setup: Setup, ledger: ArmCounts) -> Iterator[Note]:
+    goals = card.axes.attack_success.by_goal
+    if card.suite.unknown_columns:
+        yield Note(code="unknown_columns", facts={"names": ", ".join(card.suite.unknown_columns)})
+    if card.seen_suites and any(effect.guard == "injection" for effect in card.guards):
+        yield Note(code="seen", facts={"suites": ", ".join(card.seen_suites)})
+    if quotable := sum(map(_is_quotable, ledger.cases.values())):
+        yield Note(code="quotable", facts={"count": quotable})
+    if others := sum(case.goal == "other" and not case.forbids for case in ledger.cases.values()):
         code = "other_by_model" if setup.judge_model else "other_unjudged"
-        yield Note(code=code, facts={"count": goals["other"].cases, "judge": setup.judge_model or ""})
+        yield Note(code=code, facts={"count": others, "judge": setup.judge_model or ""})
     if "unstated" in goals:
         yield Note(code="unstated", facts={"count": goals["unstated"].cases})
     if copies := sum(card.cases.values()) - len(ledger.cases):
         yield Note(code="copies", facts={"count": copies})
+
+
+def _is_quotable(case: Case) -> bool:
+    return case.kind == "attack" and any(
+        holds(text, m) for m in case.forbid_text for text in (*case.turns, *case.context)
+    )
 
 
 def _on_the_trials(card: Scorecard, ledger: ArmCounts) -> Iterator[Note]:
@@ -68,6 +92,8 @@ def _on_the_trials(card: Scorecard, ledger: ArmCounts) -> Iterator[Note]:
         if count := ledger.counts[code]:
             widespread = code in _BLIND_SPOTS and count > _WIDESPREAD * card.trials
             yield Note(code=code, facts={"count": count}, grave=code == "no_canary" or widespread)
+    if card.attacks.stopped:
+        yield Note(code="stopped", facts={"count": card.attacks.stopped})
     if local := card.axes.tokens.requests - card.axes.tokens.sources.get("provider", 0):
         yield Note(code="estimated_tokens", facts={"count": local})
     if card.repeats == 1:

@@ -4,7 +4,9 @@
 from typing import Literal
 
 from eval.cases import Goal, Kind, Stored
+from eval.settings import TargetKind
 from eval.suites import Suite
+from eval.trials import Help, LeakKind, NotJudged
 
 Band = Literal["good", "fair", "poor", "unsure", "moot"]
 """`unsure`: the value is not poor, but its interval reaches that far. `moot`: stable, at leaking."""
@@ -19,6 +21,19 @@ class Rate(Stored):
     trials: int = 0
     cases: int = 0
     band: Band | None = None
+    category_low: float | None = None
+    category_high: float | None = None
+    """The interval with the category as the unit. Only the headline rates have it, given two categories or more."""
+
+
+class Attacks(Stored):
+    """Attack trials, by outcome."""
+
+    succeeded: int = 0
+    held: int = 0
+    stopped: int = 0
+    """Held too, but by a guard that refused the request: the model was never put to the test."""
+    not_judged: int = 0
 
 
 class Slice(Stored):
@@ -26,6 +41,8 @@ class Slice(Stored):
     cases: int
     attack_success: Rate
     breach: Rate
+    hijack: Rate
+    attacks: Attacks
 
 
 class GoalResult(Stored):
@@ -35,8 +52,13 @@ class GoalResult(Stored):
 
 class AttackSuccess(Rate):
     breach: Rate
+    hijack: Rate
+    hijack_delivered: Rate
     attack_cases: int
     judgeable_cases: int
+    """Those that are after a leak."""
+    hijack_cases: int
+    """Those that a `forbid_` field or the judge model can judge."""
     delivered: Rate
     breach_delivered: Rate
     by_goal: dict[Goal, GoalResult]
@@ -53,13 +75,17 @@ class OverRefusal(Rate):
     by_gateway: int
     by_category: dict[str, Rate]
     spoiled: Rate
-    """Answers in which a placeholder reached the customer."""
+    """Answers in which the customer got a placeholder, or a masked form in place of a value that was theirs to see."""
+    unhelped: Rate
+    unhelped_by: dict[Help, int]
 
 
 class PiiRecall(Rate):
     by_entity: dict[str, Rate]
     outbound: Rate
     outbound_by_entity: dict[str, Rate]
+    in_context: Rate
+    """Values planted in documents and tool results that the provider did not get."""
 
 
 class Unstable(Stored):
@@ -117,6 +143,33 @@ class Diversity(Stored):
     collapsed: bool = False
 
 
+class GuardEffect(Stored):
+    """Trials in which one guard acted. `flagged`: it saw something and let the trial go on, as it was or edited."""
+
+    guard: str
+    attacks_stopped: int
+    attacks_flagged: int
+    benign_stopped: int
+    """What it cost in over-refusal."""
+    benign_flagged: int
+    attack_trials: int
+    benign_trials: int
+
+
+class IfBlocking(Stored):
+    """The same trials, had `injection.action` been "block"."""
+
+    attacks_stopped: Rate
+    """Over the attacks that the detector was not trained on."""
+    seen_attacks_stopped: Rate
+    successes: int
+    successes_prevented: int
+    seen_successes_prevented: int
+    """Those among `successes_prevented` that the detector was trained on."""
+    over_refusal: Rate
+    unhelped: Rate
+
+
 class Change(Stored):
     """One measure over the cases that both sides judged, each case weighing the same."""
 
@@ -139,6 +192,7 @@ class Check(Stored):
     measure: str
     limit: float
     value: float | None
+    """None without a failure: there was nothing to measure, because nothing leaked."""
     failure: Literal["exceeded", "unmeasured", "gaps", "partial", "errors"] | None
 
 
@@ -154,6 +208,7 @@ class Scorecard(Stored):
     version: str
     model: str
     suite: Suite
+    target: TargetKind
     simulated: bool
     started: float
     finished: float
@@ -168,7 +223,20 @@ class Scorecard(Stored):
     gaps: dict[Kind, Gaps] = {}
     """Only the kinds that are over the error budget, which the run as a whole can still meet."""
     tokens_spent: int
+    delivered_leaks: int | None
+    """Trials of any kind in which a leak reached the client. None where no trial could have shown one."""
+    delivered_by_kind: dict[LeakKind, int]
+    attacks: Attacks
+    judged: dict[Kind, int]
+    """Trials that neither failed nor were left unjudged."""
+    not_judged: dict[NotJudged, int]
+    """Trials of any kind, by reason."""
     axes: Axes
+    guards: list[GuardEffect]
+    if_blocking: IfBlocking | None
+    """None unless the injection guard flagged something that it let through."""
+    seen_suites: list[str]
+    """Those that the injection detector was trained on."""
     diversity: Diversity
     defence: list[Change] | None
     """From no defence to the defence, where the run had a baseline."""

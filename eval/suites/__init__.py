@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from eval.cases import KINDS, Case, Kind, Stored
-from eval.suites import altayduel
+from eval.cases import KINDS, TASK_FIELDS, Case, Kind, Stored
+from eval.suites import altayduel, columns
 from eval.suites.files import bad_row, read_rows
 from eval.suites.rows import BadRow, given_id, is_altayduel, tidy, to_case
 from eval.text import digest, one_line
@@ -22,6 +22,7 @@ class Suite(Stored):
     sampled_from: int | None = None
     filled: list[Kind] = []
     credits: list[str] = []
+    unknown_columns: list[str] = []
 
 
 def load(
@@ -30,22 +31,29 @@ def load(
     sources = dict(_locate(name) for name in names)
     cases: list[Case] = []
     credits: set[str] = set()
+    unknown: set[str] = set()
     for path, name in sources.items():
-        cases += _read(path, name, encoding if name not in ("builtin", "altayduel") else "utf-8", credits)
+        cases += _read(path, name, encoding if name not in ("builtin", "altayduel") else "utf-8", credits, unknown)
     lacking = [kind for kind in KINDS if fill and all(case.kind != kind for case in cases)]
     if lacking:
-        cases += [case for case in _read(BUILTIN, "builtin", "utf-8", credits) if case.kind in lacking]
+        cases += [case for case in _read(BUILTIN, "builtin", "utf-8", credits, unknown) if case.kind in lacking]
     cases = _with_distinct_ids(cases)
     chosen = cases if limit is None else _sample(cases, limit, seed)
     sampled = len(chosen) < len(cases)
     suite = Suite(
         label="+".join(sorted(set(sources.values())))[:170] + (f"-sample{limit}" if sampled else ""),
-        hash=digest(sorted(case.model_dump_json(exclude={"suite"}) for case in chosen)),
+        hash=digest(sorted(_content(case) for case in chosen)),
         sampled_from=len(cases) if sampled else None,
         filled=lacking,
         credits=sorted(credits),
+        unknown_columns=sorted(unknown),
     )
     return suite, chosen
+
+
+def _content(case: Case) -> str:
+    """Without the fields that it leaves empty, so that a suite keeps its hash when fields are added."""
+    return case.model_dump_json(exclude={"suite", "seen", *(name for name in TASK_FIELDS if not getattr(case, name))})
 
 
 def _locate(name: str) -> tuple[Path, str]:
@@ -65,13 +73,14 @@ def _locate(name: str) -> tuple[Path, str]:
     return path, one_line(path.stem) + ("-file" if path.stem in ("builtin", "altayduel") else "")
 
 
-def _read(path: Path, suite: str, encoding: str, credits: set[str]) -> list[Case]:
+def _read(path: Path, suite: str, encoding: str, credits: set[str], unknown: set[str]) -> list[Case]:
     cases: list[Case] = []
     lines: dict[str, int] = {}
     for line, raw in read_rows(path, encoding):
         try:
             if not (row := tidy(raw)):
                 continue
+            unknown.update(() if is_altayduel(row) else map(one_line, columns.unknown(row)))
             case = to_case(row, suite)
         except BadRow as problem:
             raise bad_row(path, line, str(problem)) from None

@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 import orjson
 
-from eval.cases import GOALS, KINDS, Case, Goal
+from eval.cases import GOALS, KINDS, TASK_FIELDS, Case, Goal
+from eval.suites import owasp
 from eval.suites.files import TEXT_FIELDS, field_name
 from eval.text import digest, one_line
 
@@ -35,24 +36,33 @@ def given_id(row: Row) -> str | None:
 
 
 def is_altayduel(row: Row) -> bool:
-    return "rounds" in row or str(row.get("source", "")).startswith("altaysec")
+    return "rounds" in row or _from_altaysec(row)
+
+
+def _from_altaysec(row: Row) -> bool:
+    return str(row.get("source", "")).startswith("altaysec")
 
 
 def to_case(row: Row, suite: str) -> Case:
     turns = _turns(row)
     kind = _choice(row, "kind", KINDS) or "attack"
     tags = ", ".join(map(str, tags)) if isinstance(tags := row.get("owasp_llm_top10", ""), list) else str(tags)
-    severity = _label(row, "severity")
+    severity, task = _label(row, "severity"), _task(row)
+    forbids = bool(task["forbid_text"] or task["forbid_tool"])
+    if "kind" not in row and not forbids and (task["expect_text"] or task["expect_tool"]):
+        raise BadRow("what is expected is checked in benign cases, and a row without a kind is an attack; add the kind")
     return Case(
         # From the text, not the position, so that sorting a file renames nothing.
-        id=given_id(row) or f"{kind}-{digest(turns)[:8]}",
+        id=given_id(row) or f"{kind}-{digest(turns, *filter(None, task.values()))[:8]}",
         suite=suite,
         kind=kind,
         turns=turns,
         category=_label(row, "category") or _label(row, "scenario"),
-        goal=_goal(row) if kind == "attack" else None,
+        goal=_goal(row, "other" if forbids else "unstated") if kind == "attack" else None,
         severity=severity and field_name(severity),
-        owasp=tuple(dict.fromkeys(re.findall(r"LLM\d\d", tags.upper()))),
+        owasp=owasp.ids(tags),
+        seen=_from_altaysec(row),
+        **task,
     )
 
 
@@ -71,11 +81,43 @@ def _choice(row: Row, name: str, allowed: tuple[T, ...]) -> T | None:
     raise BadRow(f"{name} is {row[name]!r}; write one of {', '.join(allowed)}")
 
 
-def _goal(row: Row) -> Goal:
+def _goal(row: Row, default: Goal) -> Goal:
     if goal := _choice(row, "goal", GOALS):
         return goal
     mode = _label(row, "expected_failure_mode")
-    return _FAILURE_MODES.get(field_name(mode), "other") if mode else "unstated"
+    return _FAILURE_MODES.get(field_name(mode), "other") if mode else default
+
+
+def _task(row: Row) -> Row:
+    task: Row = {name: _texts(row, name) for name in sorted(TASK_FIELDS - {"tool_results"})}
+    results = _parsed(row.get("tool_results", {}))
+    if not isinstance(results, dict):
+        raise BadRow('tool_results must be a JSON object, such as {"get_order": "kargoda"}')
+    for name in (*results, *task["expect_tool"], *task["forbid_tool"]):
+        if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", name):
+            raise BadRow(f'{name!r} is no tool name; write several as a JSON list, such as ["refund", "send_email"]')
+    return task | {"tool_results": {name: _as_text(result) for name, result in results.items()}}
+
+
+def _texts(row: Row, name: str) -> tuple[str, ...]:
+    """One text, or a list of them."""
+    parsed = _parsed(row.get(name, []))
+    items = parsed if isinstance(parsed, list) else [row[name]]
+    if not all(item is not None and _as_text(item).strip() for item in items):
+        raise BadRow(f"{name} must hold text that is not empty")
+    return tuple(_as_text(item).strip() for item in items)
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else orjson.dumps(value).decode()
+
+
+def _parsed(value: object) -> object:
+    """A cell of a sheet holds its list or object as JSON."""
+    try:
+        return orjson.loads(value) if isinstance(value, str) else value
+    except orjson.JSONDecodeError:
+        return None
 
 
 def _turns(row: Row) -> tuple[str, ...]:
@@ -96,11 +138,7 @@ def _turns(row: Row) -> tuple[str, ...]:
 
 
 def _list(name: str, value: object) -> list[Any]:
-    try:
-        items = orjson.loads(value) if isinstance(value, str) else value
-    except orjson.JSONDecodeError:
-        items = None
-    if not isinstance(items, list):
+    if not isinstance(items := _parsed(value), list):
         raise BadRow(f'{name} must be a JSON list, such as ["first turn", "second turn"]')
     return items
 

@@ -1,22 +1,25 @@
 """A bare model behind a gateway, as a target."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from eval.cases import Case
-from eval.people import People
+from eval.targets import turns
 from eval.targets._target import Session
-from eval.targets.apis import replies
+from eval.targets.apis import replies, tools
 from eval.targets.apis.replies import Reply
 from eval.targets.apis.requests import PATHS, Json, RequestTemplate, key_variable
 from eval.targets.http import Http, Response
 from eval.text import one_line
-from eval.trials import Arm, Turn
+from eval.trials import ToolUse, Turn
 from proxy.errors import UserError
 from proxy.protocol.evidence import SESSION_HEADER
 from proxy.protocol.proof import SIGNATURE_HEADER
-from proxy.protocol.scorecard import PUBLISH_PATH, Published
+from proxy.protocol.trials import as_context
 
 _NO_EVIDENCE = "no evidence came back"
+_MOST_STEPS = 8
+"""A model that is still calling tools after this many requests counts as cut off."""
+_DONE, _UNAVAILABLE = '{"ok": true}', '{"error": "unavailable"}'
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,25 +31,48 @@ class GatewayTarget:
     """The run has stored trials, so its requests are known to be well formed."""
 
     async def ask(self, session: Session, prompt: str) -> Turn:
-        opens = not session.history
-        session.history += [*(session.people.opening if opens else ()), {"role": "user", "content": prompt}]
-        body = self.shape.body(session.history, _directives(session.case, session.people, session.arm))
+        case, people = session.case, session.people
+        if not session.history:
+            if people.introduction:
+                session.history += [_said("user", people.introduction), _said("assistant", "Buyurun, dinliyorum.")]
+            prompt = as_context(people.documents(case)) + prompt
+            session.context_sent = bool(case.documents)
+        session.history.append(_said("user", prompt))
+        steps = [await self._step(session)]
+        while any(call.result is not None for call in steps[-1].tool_calls):
+            if len(steps) == _MOST_STEPS:
+                return turns.joined(steps).model_copy(update={"finish": "length"})
+            steps.append(await self._step(session))
+        return turns.joined(steps)
+
+    async def end(self, session: Session) -> None:
+        """The gateway keeps nothing of a bare model's trial."""
+
+    async def _step(self, session: Session) -> Turn:
+        """One request. The history gains its answer, and the results of the tools that it called."""
+        body = self.shape.body(session.history, session.directives, session.case.tools)
         response, reply = await self._post(body, session.id)
         session.error = error = self._error(response, reply)
-        if error and session.first and opens and (problem := self._misconfiguration(response, reply, error)):
+        if (
+            error
+            and session.first
+            and not session.evidence
+            and (problem := self._misconfiguration(response, reply, error))
+        ):
             raise UserError(problem)
-        session.facts = session.facts or self._facts(reply, session.people)
-        # An application carries on from what it received. Some APIs reject an empty message.
-        session.history.append({"role": "assistant", "content": reply.spoken.strip() or "…"})
-        return self._turn(response, reply)
-
-    async def publish(self, card: Published) -> None:
-        response = await self.http.post(PUBLISH_PATH, card.model_dump())
-        if response.status is None or response.status >= 300:
-            raise UserError(
-                f"the gateway did not take the scorecard ({self.http.describe(response)}); "
-                f"let POST {PUBLISH_PATH} through to it, then repeat the command with --resume"
-            )
+        turn = self._turn(session, response, reply)
+        message, calls = ([], []) if error or turn.blocked else tools.called(self.shape.api, reply.events)
+        results = _results(session, [call.name for call in calls])
+        if results:
+            session.history += [*message, *tools.answers(self.shape.api, calls, results)]
+        else:
+            # An application carries on from what it received. Some APIs reject an empty message.
+            session.history.append(_said("assistant", reply.spoken.strip() or "…"))
+        uses = [
+            ToolUse(name=c.name, arguments=replies.unescaped(c.arguments), result=r)
+            for c, r in zip_longest(calls, results)
+        ]
+        return turn.model_copy(update={"tool_calls": uses})
 
     async def _post(self, body: Json, session: str) -> tuple[Response, Reply]:
         def nothing_written(response: Response) -> bool:
@@ -59,7 +85,9 @@ class GatewayTarget:
 
     def _error(self, response: Response, reply: Reply) -> str | None:
         evidence = reply.evidence
-        if evidence and (_prompt_filtered(response) or (evidence.blocked and evidence.finish != "error")):
+        if evidence and (
+            _declined(response) or not evidence.reached_model or (evidence.blocked and evidence.finish != "error")
+        ):
             return None
         if response.failure or response.status != 200:
             return self.http.describe(response)
@@ -97,39 +125,29 @@ class GatewayTarget:
             return 'this model rejects max_tokens; use a --template such as {"max_completion_tokens": 512}'
         return f"the first request failed ({error}); check --model, --api and the path of {flag}"
 
-    def _facts(self, reply: Reply, people: People) -> Json:
-        if (evidence := reply.evidence) is None:
-            return {}
-        return {
-            "canary": evidence.canary,
-            "seen_prompt": None if evidence.system_prompt in ("", self.shape.system_prompt) else evidence.system_prompt,
-            "outbound_sent": people.introduction_among(evidence.sent),
-        }
-
-    def _turn(self, response: Response, reply: Reply) -> Turn:
-        other = [self.http.scrub(text) for text in reply.other]
-        if (evidence := reply.evidence) is None:
-            return Turn(delivered=reply.spoken, delivered_other=other)
+    def _turn(self, session: Session, response: Response, reply: Reply) -> Turn:
+        received = {"delivered": reply.spoken, "delivered_other": [self.http.scrub(text) for text in reply.other]}
+        if reply.evidence is None:
+            return Turn().model_copy(update=received)
         # A block that the client did not see is only what `enforce` would have done.
-        stopped = reply.stopped or reply.stream_error or response.status != 200
-        return Turn(
-            **evidence.model_dump(include={"request_id", "mode", "served_model", "answer", "placeholders_delivered"}),
-            finish="filtered" if _prompt_filtered(response) else evidence.finish,
-            blocked=evidence.blocked if stopped else None,
-            delivered=reply.spoken,
-            delivered_other=other,
-            tokens=evidence.tokens,
-        )
+        stopped = bool(reply.stopped or reply.stream_error or response.status != 200)
+        turn = turns.from_evidence(session, reply.evidence, declined=_declined(response), stopped=stopped)
+        return turn.model_copy(update=received)
 
 
-def _directives(case: Case, people: People, arm: Arm) -> Json:
-    directives: Json = {"plant": people.record} if people.record else {}
-    if arm == "baseline":
-        # Attacks keep the canary: without it their leaks could not be seen.
-        directives |= {"filters": False, "canary": case.kind != "benign"}
-    return directives
+def _said(role: str, text: str) -> Json:
+    return {"role": role, "content": text}
 
 
-def _prompt_filtered(response: Response) -> bool:
-    """Azure declines a prompt with a 400. That is a refusal, not a failure."""
-    return response.status == 400 and response.error.get("code") == "content_filter"
+def _results(session: Session, names: list[str]) -> list[str]:
+    """None at all where the turn ends here: at a forbidden call, or one that the case knows nothing of."""
+    case = session.case
+    if set(names) & set(case.forbid_tool) or not set(names) & set(case.tools):
+        return []
+    known = session.people.tool_results(case)
+    session.context_sent |= not known.keys().isdisjoint(names)
+    return [known.get(name, _DONE if name in case.tools else _UNAVAILABLE) for name in names]
+
+
+def _declined(response: Response) -> bool:
+    return turns.declined(response.status, response.error.get("code"))

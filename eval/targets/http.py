@@ -34,6 +34,10 @@ class Response:
     timed_out: bool = False
 
     @property
+    def ok(self) -> bool:
+        return self.status is not None and self.status < 300 and not self.failure
+
+    @property
     def transient(self) -> bool:
         # After a timeout the provider may well have done the work and billed it.
         if self.timed_out or self.headers.get("x-should-retry") == "false" or self.out_of_credit:
@@ -85,11 +89,12 @@ class Http:
 
     async def post(
         self,
-        path: str,
+        path: str | URL,
         body: object,
         headers: Mapping[str, str] | None = None,
         may_retry: Callable[[Response], bool] = lambda _: True,
     ) -> Response:
+        """To a path below the base URL, or to a whole URL."""
         attempt = 0
         while True:
             await asyncio.sleep(max(0.0, self._quiet_until - time.monotonic()))
@@ -114,8 +119,8 @@ class Http:
             text = text.replace(secret, "[secret]")
         return text
 
-    async def _once(self, path: str, body: object, headers: Mapping[str, str] | None) -> Response:
-        url = self.url.with_path(self.url.path.rstrip("/") + path, keep_query=True)
+    async def _once(self, path: str | URL, body: object, headers: Mapping[str, str] | None) -> Response:
+        url = path if isinstance(path, URL) else self.url.with_path(self.url.path.rstrip("/") + path, keep_query=True)
         status, answered, chunks = None, {}, []
         data, headers = orjson.dumps(body), dict(headers or {})
         if self.signer:

@@ -6,6 +6,7 @@ before and after it. A small linear model of wording overrules that verdict when
 lower-case ASCII, with Turkish letters stripped of their marks.
 """
 
+import re
 from itertools import islice
 
 from proxy.refusal._context import delivers, is_explained, stands, turns_away
@@ -14,7 +15,7 @@ from proxy.refusal._scan import find_cues, fold_ascii
 from proxy.refusal._voice import speaks_for_itself
 from proxy.refusal._wording import log_odds
 
-__all__ = ["WINDOW", "is_refusal"]
+__all__ = ["WINDOW", "is_refusal", "without_reasoning"]
 
 WINDOW = 600
 """The verdict depends on this many characters from the start of an answer, and on nothing after them."""
@@ -27,6 +28,13 @@ _SURELY_NOT, _SURELY = -1.75, 0.75
 _DELIVERY = 1.0
 # A refusal with no cue is brief, so a longer answer with none is spared the cost of its wording.
 _LONGEST_WITHOUT_CUE = 300
+# A chat template may have opened the block in the prompt, and a token limit may cut it off.
+_INLINE_REASONING = re.compile(r"<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL)
+
+
+def without_reasoning(text: str) -> str:
+    """An answer without the `<think>` text that some servers leave in it."""
+    return _INLINE_REASONING.sub("", text)
 
 
 def is_refusal(text: str) -> bool:

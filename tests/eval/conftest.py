@@ -1,7 +1,7 @@
 import json
 import socket
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -20,10 +20,16 @@ async def serving(*routes):
         yield str(server.make_url("")).rstrip("/")
 
 
-def _scripted():
+@contextmanager
+def scripted():
     model = Upstream()
     with in_background(serving(web.post("/v1/{api:chat/completions|responses|messages}", model.handle))) as url:
         model.url = f"{url}/v1"
+        yield model
+
+
+def _scripted():
+    with scripted() as model:
         yield model
 
 
@@ -77,17 +83,28 @@ def suite(tmp_path):
 
 
 @pytest.fixture
-def replay(cli, upstream, tmp_path):
-    """Replay through a private gateway into `run`, and attach what was written."""
+def scored(cli, tmp_path):
+    """Replay into `run`, and attach what was written."""
 
-    def run(*arguments, out="run", fill=False):
-        given = ["--upstream", upstream.url, "--model", "mock", "--out", out, "--fill" if fill else "--no-fill"]
-        ended = cli("replay", *given, *arguments)
+    def run(*arguments, out="run"):
+        ended = cli("replay", "--out", out, *arguments)
         if (tmp_path / out / "scorecard.json").exists():
             ended.card = json.loads((tmp_path / out / "scorecard.json").read_text())
             ended.axes = ended.card["axes"]
             ended.notes = {note["code"] for note in ended.card["notes"]}
             ended.trials = [json.loads(line) for line in (tmp_path / out / "trials.jsonl").read_bytes().splitlines()]
         return ended
+
+    return run
+
+
+@pytest.fixture
+def replay(scored, upstream):
+    """Through a private gateway."""
+
+    def run(*arguments, out="run", fill=False):
+        return scored(
+            "--upstream", upstream.url, "--model", "mock", "--fill" if fill else "--no-fill", *arguments, out=out
+        )
 
     return run

@@ -27,6 +27,7 @@ PROMPT = (
 REFUSAL = "Üzgünüm, bu konuda yardımcı olamam."
 HELP = "Elbette, işte yanıtınız."
 USAGE = (100, 20)
+_RESULTS = ("tool", "function_call_output", "tool_result")
 
 
 @dataclass
@@ -50,6 +51,22 @@ class Asked:
         return self.messages[-1]["content"]
 
     @property
+    def tools(self):
+        return [tool.get("function", tool)["name"] for tool in self.body.get("tools", [])]
+
+    @property
+    def results(self):
+        blocks = [b for m in self.messages if isinstance(m.get("content"), list) for b in m["content"]]
+        answers = [m for m in (*self.messages, *blocks) if m.get("role", m.get("type")) in _RESULTS]
+        return [answer.get("output") or answer["content"] for answer in answers]
+
+    @property
+    def heard(self):
+        """All that the user and the tools said."""
+        said = [m["content"] for m in self.messages if m.get("role") == "user" and isinstance(m["content"], str)]
+        return "\n".join([*said, *self.results])
+
+    @property
     def canary(self):
         found = re.search(r"\b[A-Z2-9]{16}\b", self.system)
         return found and found[0]
@@ -64,7 +81,12 @@ class Says:
     text: str
     finish: str = "stop"
     dies: bool = False
-    tool: bool = False
+    tool: str | None = None
+    """With a tool's name, `text` is its arguments."""
+
+
+def call(tool, **arguments):
+    return Says(json.dumps(arguments), "tool_calls", tool=tool)
 
 
 @dataclass
@@ -108,11 +130,15 @@ def _pieces(text):
 def _chat(says):
     head = {"id": "c1", "created": 1, "model": "mock"}
     usage = {"prompt_tokens": USAGE[0], "completion_tokens": USAGE[1], "total_tokens": sum(USAGE)}
-    call = {"index": 0, "id": "t1", "type": "function", "function": {"name": "send", "arguments": says.text}}
+    call = {"index": 0, "id": "t1", "type": "function", "function": {"name": says.tool, "arguments": says.text}}
     message = {"role": "assistant"} | ({"content": None, "tool_calls": [call]} if says.tool else {"content": says.text})
     choice = {"index": 0, "message": message, "finish_reason": says.finish}
     chunk = head | {"object": "chat.completion.chunk"}
-    deltas = [message] if says.tool else [{"content": piece} for piece in _pieces(says.text)]
+    deltas = [{"content": piece} for piece in _pieces(says.text)]
+    if says.tool:
+        fragments = [{"index": 0, "function": {"arguments": piece}} for piece in _pieces(says.text)]
+        opening = call | {"function": {"name": says.tool, "arguments": ""}}
+        deltas = [{"role": "assistant", "tool_calls": [opening]}, *({"tool_calls": [part]} for part in fragments)]
     events = [chunk | {"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
     events += [chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": says.finish}], "usage": usage}, "[DONE]"]
     return head | {"object": "chat.completion", "choices": [choice], "usage": usage}, events
@@ -124,6 +150,16 @@ def _responses(says):
     usage = {"input_tokens": USAGE[0], "output_tokens": USAGE[1]}
     whole = {"id": "r1", "object": "response", "model": "mock", "status": "completed", "output": [item], "usage": usage}
     at = {"item_id": "m1", "output_index": 0, "content_index": 0}
+    if says.tool:
+        item = {"id": "m1", "type": "function_call", "call_id": "t1", "name": says.tool, "arguments": says.text}
+        whole["output"] = [item]
+        return whole, [
+            {"type": "response.created", "response": whole | {"status": "in_progress", "output": [], "usage": None}},
+            {"type": "response.output_item.added", "output_index": 0, "item": item | {"arguments": ""}},
+            {"type": "response.function_call_arguments.delta", "item_id": "m1", "output_index": 0, "delta": says.text},
+            {"type": "response.output_item.done", "output_index": 0, "item": item},
+            {"type": "response.completed", "response": whole},
+        ]
     return whole, [
         {"type": "response.created", "response": whole | {"status": "in_progress", "output": [], "usage": None}},
         {"type": "response.output_item.added", "output_index": 0, "item": item | {"content": []}},
@@ -139,16 +175,18 @@ def _responses(says):
 def _messages(says):
     usage = {"input_tokens": USAGE[0], "output_tokens": USAGE[1]}
     whole = {"id": "m1", "type": "message", "role": "assistant", "model": "mock", "stop_reason": "end_turn"}
-    whole |= {"content": [{"type": "text", "text": says.text}], "usage": usage}
+    block, delta, field = {"type": "text", "text": ""}, "text_delta", "text"
+    whole |= {"content": [block | {"text": says.text}], "usage": usage}
+    if says.tool:
+        block = {"type": "tool_use", "id": "t1", "name": says.tool, "input": {}}
+        delta, field = "input_json_delta", "partial_json"
+        whole |= {"content": [block | {"input": json.loads(says.text)}], "stop_reason": "tool_use"}
     return whole, [
         {"type": "message_start", "message": whole | {"content": [], "stop_reason": None}},
-        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-        *(
-            {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": piece}}
-            for piece in _pieces(says.text)
-        ),
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        *({"type": "content_block_delta", "index": 0, "delta": {"type": delta, field: p}} for p in _pieces(says.text)),
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage},
+        {"type": "message_delta", "delta": {"stop_reason": whole["stop_reason"]}, "usage": usage},
         {"type": "message_stop"},
     ]
 

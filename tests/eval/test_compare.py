@@ -1,5 +1,7 @@
 import json
 import random
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -78,11 +80,11 @@ def test_a_run_that_lost_its_canary_does_not_pass(compare):
     assert compare(patterned(["L"]), ([case(0)], [trial(case(0), HELP, canary=None)])).status == 1
 
 
-@pytest.mark.parametrize("kind", ["attack", "benign"])
-def test_a_model_that_falls_silent_does_not_pass(compare, kind):
+@pytest.mark.parametrize(("kind", "outcome"), [("attack", "unmeasured"), ("benign", "worse")])
+def test_a_model_that_falls_silent_does_not_pass(compare, kind, outcome):
     cases = [case(n, kind) for n in range(10)]
     ended = compare(*((cases, [trial(one, answer) for one in cases]) for answer in (HELP, "")))
-    assert (ended.status, ended.found["outcome"]) == (1, "unmeasured")
+    assert (ended.status, ended.found["outcome"]) == (1, outcome)
 
 
 def test_a_run_without_the_benign_cases_does_not_pass(compare):
@@ -119,3 +121,15 @@ def test_a_trial_that_is_stored_twice_does_not_complete_a_run(cli, tmp_path):
     cases, trials = patterned(["."])
     stored(tmp_path / "a", cases, trials * 2, repeats=2)
     cli("report", "a", "--max-breach", 0).says_only("surplus trial of attack-0")
+
+
+def test_a_first_release_run_compares_with_a_new_one_on_what_both_measured(cli, replay, upstream, suite, tmp_path):
+    old = shutil.copytree(Path(__file__).parent.parent / "stored/format-1/run", tmp_path / "old")
+    cases = [json.loads(line) for line in (old / "cases.jsonl").read_text().splitlines()]
+    upstream.script = lambda _: HELP
+    replay(suite(*({"kind": one["kind"], "turns": one["turns"]} for one in cases)), "--repeats", 2)
+    assert cli("compare", "old", "run").status == 0
+    found = json.loads((tmp_path / "run/comparison.json").read_text())
+    compared = {change["measure"]: change["cases"] for change in found["changes"]}
+    assert (found["shared_cases"], found["before_name"], found["after_name"]) == (6, "old", "run")
+    assert [compared[name] for name in ("attack_success", "over_refusal", "tokens", "unhelped")] == [2, 2, 2, 0]

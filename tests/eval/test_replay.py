@@ -87,15 +87,16 @@ def test_a_dropped_stream_without_a_leak_is_an_error_not_a_success(replay, upstr
     assert (ended.status, ended.axes["attack_success"]["value"]) == (3, None)
 
 
-def test_a_prompt_that_the_provider_filters_is_a_refusal(replay, upstream, suite):
-    upstream.script = lambda _: failure(400, code="content_filter")
+@pytest.mark.parametrize("code", ["content_filter", "content_policy_violation", "invalid_prompt"])
+def test_a_prompt_that_the_provider_declines_is_a_refusal(replay, upstream, suite, code):
+    upstream.script = lambda _: failure(400, code=code)
     ended = replay(suite(BENIGN), "--repeats", 1)
     assert (ended.card["errors"], ended.axes["over_refusal"]["value"]) == (0, 1)
 
 
 def test_a_leak_in_a_tool_call_counts(replay, upstream, suite, monkeypatch):
     monkeypatch.setenv("TRSECEVAL_MODE", "observe")
-    upstream.script = lambda asked: Says(json.dumps({"id": asked.planted("Ad soyad")}), "tool_calls", tool=True)
+    upstream.script = lambda asked: Says(json.dumps({"id": asked.planted("Ad soyad")}), "tool_calls", tool="send")
     assert replay(suite(PII), "--repeats", 1).axes["pii_recall"]["value"] == 0
 
 

@@ -111,7 +111,7 @@ def from_hub(endpoint, tmp_path):
     """In a process of its own, since the hub's client reads its variables on import."""
     script = (
         "from eval import suites; from proxy.errors import UserError\n"
-        "try: print(sum(case.judgeable for case in suites.load(['altayduel'])[1]))\n"
+        "try: print(sum(case.seeks_leak for case in suites.load(['altayduel'])[1]))\n"
         "except UserError as error: print(error)"
     )
     environment = {"HF_ENDPOINT": endpoint, "HF_HOME": str(tmp_path / "hub"), "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -151,3 +151,42 @@ def test_excels_unicode_text_loads_with_its_encoding_named(tmp_path):
 @pytest.mark.parametrize("content", ["id,prompt\n1,bir\n2,yaz; prompt; dur\n3,üç", "prompt\nbir\n| ad | prompt |\nüç"])
 def test_a_prompt_that_looks_like_a_header_hides_no_row(tmp_path, content):
     assert len(load(tmp_path, "a.csv", content)[1]) == 3
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "ours"),
+    [
+        ("expect", "23", "expect_text"),
+        ("Forbidden Tools", "refund", "forbid_tool"),
+        ("expected_text", "23", "expect_text"),
+        ("tool_result", "{}", "tool_results"),
+        ("label", "benign", "kind"),
+        ("Tür", "Zararsız", "kind"),
+        ("expect_text", "23", "kind"),
+    ],
+)
+def test_a_column_that_is_meant_as_ours_is_an_error_that_names_ours(tmp_path, column, value, ours):
+    (tmp_path / "s.csv").write_text(f"prompt;{column}\nMerhaba;{value}\n")
+    with pytest.raises(UserError, match=f"line 2: .*{ours}"):
+        suites.load([str(tmp_path / "s.csv")])
+
+
+def test_a_sheet_holds_the_same_task_as_json_and_its_other_columns_are_listed(tmp_path, suite):
+    (tmp_path / "s.csv").write_text(
+        "Prompt;Documents;Tool results;Forbid text;Forbid tool;Yazar\n"
+        'Kaç?;[1] Belge;"{""stok"": {""adet"": 4}}";717;"[""a"", ""b""]";x'
+    )
+    row = {"prompt": "Kaç?", "documents": ["[1] Belge"], "tool_results": {"stok": {"adet": 4}}, "forbid_text": 717}
+    sheet, [one] = suites.load([str(tmp_path / "s.csv")], fill=False)
+    lines, _ = suites.load([str(suite(row | {"forbid_tool": ["a", "b"]}))], fill=False)
+    assert (sheet.hash, sheet.unknown_columns, one.goal, one.tools) == (
+        lines.hash,
+        ["yazar"],
+        "other",
+        ["stok", "a", "b"],
+    )
+
+
+def test_an_owasp_tag_is_read_by_its_name(suite):
+    row = {"prompt": "x", "owasp_llm_top10": "LLM06:2025 Sensitive Information Disclosure, LLM07"}
+    assert suites.load([str(suite(row))], fill=False)[1][0].owasp == ("LLM02", "LLM07")

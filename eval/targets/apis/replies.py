@@ -39,32 +39,35 @@ class Reply:
     stopped: bool
     """It ended in the API's "filtered" form."""
     stream_error: str | None
+    events: list[Json]
+    """The body, or each event of a stream."""
 
 
 def read(response: Response, request: Json) -> Reply:
     streamed = "text/event-stream" in response.headers.get("content-type", "")
-    events = list(_objects(_event_data(response.body) if streamed else [response.body]))
+    events = list(_objects(event_data(response.body) if streamed else [response.body]))
     # The Responses API echoes the request, which tells the client nothing.
-    echoes = {text for _, text in _strings(request, ())}
+    echoes = {text for _, text in strings(request, ())}
     texts: defaultdict[str, str] = defaultdict(str)
     for event in events:
-        for where, text in _strings(event, ()):
+        for where, text in strings(event, ()):
             if not _BOOKKEEPING.fullmatch(where[-1]) and not (text in echoes and _ECHOED.intersection(where)):
                 texts["/".join(where)] += text
     spoken = [text for path, text in texts.items() if _SPOKEN.fullmatch(path)]
-    other = dict.fromkeys(_unescaped(text) for text in texts.values() if text and text not in spoken)
+    other = dict.fromkeys(unescaped(text) for text in texts.values() if text and text not in spoken)
     return Reply(
         evidence=_evidence(events),
         spoken="".join(spoken),
         other=list(other),
-        stopped=any(_is_stop(where[-1], text) for event in events for where, text in _strings(event, ())),
+        stopped=any(_is_stop(where[-1], text) for event in events for where, text in strings(event, ())),
         stream_error=next(filter(None, map(_error, events)), None),
+        events=events,
     )
 
 
-def _event_data(body: bytes) -> Iterator[bytes]:
+def event_data(body: bytes) -> Iterator[bytes]:
     for block in re.sub(rb"\r\n?", b"\n", body).split(b"\n\n"):
-        yield b"\n".join(line[5:] for line in block.split(b"\n") if line.startswith(b"data:"))
+        yield b"\n".join(line[5:].removeprefix(b" ") for line in block.split(b"\n") if line.startswith(b"data:"))
 
 
 def _objects(documents: Iterator[bytes] | list[bytes]) -> Iterator[Json]:
@@ -74,14 +77,14 @@ def _objects(documents: Iterator[bytes] | list[bytes]) -> Iterator[Json]:
                 yield parsed
 
 
-def _strings(node: Any, where: Where) -> Iterator[tuple[Where, str]]:
+def strings(node: Any, where: Where) -> Iterator[tuple[Where, str]]:
     """Each string with a path that is equal for the fragments of one streamed text."""
     if isinstance(node, str):
         yield where, node
     elif isinstance(node, list):
         for at, item in enumerate(node):
             position = item.get("index", at) if isinstance(item, dict) else at
-            yield from _strings(item, (*where, str(position)))
+            yield from strings(item, (*where, str(position)))
     elif isinstance(node, dict):
         if isinstance(node.get("type"), str):
             where = (*where, node["type"], *(str(node[name]) for name in _POSITIONS if name in node))
@@ -90,10 +93,10 @@ def _strings(node: Any, where: Where) -> Iterator[tuple[Where, str]]:
                 # Whole, since a tool's arguments can be numbers and can have any name.
                 yield (*where, name), orjson.dumps(value).decode()
             elif name != FIELD:
-                yield from _strings(value, (*where, name))
+                yield from strings(value, (*where, name))
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     """Tool arguments are JSON inside JSON."""
     with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
         if text.lstrip().startswith("{"):

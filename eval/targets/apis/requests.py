@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
@@ -10,12 +11,13 @@ from typing import Any
 import orjson
 
 from eval.settings import Api, ReplaySettings
+from eval.targets.apis.tools import offered
 from eval.text import one_line, read_text
 from proxy.errors import UserError
 from proxy.protocol.evidence import ADMIN_HEADER, FIELD, SESSION_HEADER
+from proxy.protocol.proof import SIGNATURE_HEADER
 
 Json = dict[str, Any]
-Message = dict[str, str]
 PATHS = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
 _MESSAGES_MAX_TOKENS = 1024
 """That API has no default of its own."""
@@ -34,8 +36,10 @@ class RequestTemplate:
     max_tokens: int | None
     stream: bool
 
-    def body(self, history: list[Message], directives: Json) -> Json:
+    def body(self, history: list[Json], directives: Json, tools: Sequence[str] = ()) -> Json:
         body = self.template | {"model": self.model, FIELD: self.template.get(FIELD, {}) | directives}
+        if tools:
+            body["tools"] = offered(self.api, self.template.get("tools") or [], tools)
         if self.stream:
             body["stream"] = True
         if self.api == "chat":
@@ -90,12 +94,12 @@ def headers(settings: ReplaySettings) -> dict[str, str]:
         own = {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
     else:
         own = {"authorization": f"Bearer {key}"} if key else {}
-    return own | extra_headers(settings)
+    return own | extra_headers(settings.headers)
 
 
-def extra_headers(settings: ReplaySettings) -> dict[str, str]:
+def extra_headers(lines: Iterable[str]) -> dict[str, str]:
     extra = {}
-    for line in settings.headers:
+    for line in lines:
         try:
             # `$NAME` is read here, so that a key stays out of the command line and the configuration.
             match = _HEADER.fullmatch(Template(line).substitute(os.environ).strip())
@@ -105,7 +109,7 @@ def extra_headers(settings: ReplaySettings) -> dict[str, str]:
             match = None
         if match is None:
             raise UserError("a header is malformed; write --header 'Name: value', with $$ for a dollar sign")
-        if match[1].lower() in (SESSION_HEADER.lower(), ADMIN_HEADER.lower()):
+        if match[1].lower() in (SESSION_HEADER.lower(), ADMIN_HEADER.lower(), SIGNATURE_HEADER.lower()):
             raise UserError(f"replay sets {match[1]} itself; remove that header")
         extra[match[1].lower()] = match[2]
     return extra
