@@ -9,8 +9,13 @@ class Abandoned(BaseException):
     """The client has left. Like a cancellation, it must not be taken for a filter's failure."""
 
 
+class NeedsThread(BaseException):
+    """A step on the event loop is about to wait. It is begun again in a thread, so it must have changed nothing."""
+
+
 class _ThisThread(threading.local):
     on_pause: Callable[[], None] | None = None
+    on_wait: Callable[[], None] | None = None
 
 
 _thread = _ThisThread()
@@ -22,10 +27,16 @@ def pause() -> None:
         _thread.on_pause()
 
 
+def before_waiting() -> None:
+    """Call it before waiting for another process, so that other work goes on meanwhile."""
+    if _thread.on_wait:
+        _thread.on_wait()
+
+
 @contextmanager
-def paced(on_pause: Callable[[], None] | None) -> Iterator[None]:
-    _thread.on_pause = on_pause
+def paced(on_pause: Callable[[], None] | None, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+    _thread.on_pause, _thread.on_wait = on_pause, on_wait
     try:
         yield
     finally:
-        _thread.on_pause = None
+        _thread.on_pause = _thread.on_wait = None

@@ -24,7 +24,7 @@ def serve(
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of settings.")] = None,
     assignments: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as pii.media=refuse."),
+        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as pii.media=count."),
     ] = None,
 ) -> None:
     """Run the gateway in front of an LLM API. It logs one JSON line for each request, and reloads on SIGHUP."""

@@ -1,7 +1,8 @@
 """Every guard, in the order in which a request meets them."""
 
 from proxy.guards._guard import Guard
+from proxy.guards.attachments.guard import AttachmentGuard
 from proxy.guards.pii.guard import PiiGuard
 from proxy.guards.prompt_leak.guard import PromptLeakGuard
 
-GUARDS: list[type[Guard]] = [PiiGuard, PromptLeakGuard]
+GUARDS: list[type[Guard]] = [AttachmentGuard, PiiGuard, PromptLeakGuard]

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from proxy import pacing
@@ -69,6 +70,10 @@ class Threads:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
+def _leave_the_loop() -> None:
+    raise pacing.NeedsThread
+
+
 class Offload:
     """One request's filtering, a step at a time."""
 
@@ -83,7 +88,9 @@ class Offload:
 
     async def run(self, size: int, step: Callable[..., T], *arguments: Any) -> T:
         if size <= _QUICK_BYTES and not self.always:
-            return step(*arguments)
+            with suppress(pacing.NeedsThread), pacing.paced(None, _leave_the_loop):
+                return step(*arguments)
+            size = _SMALL_BYTES + 1  # It may wait for seconds, which the small bodies' threads must not.
         pool = self._threads.small if size <= _SMALL_BYTES else self._threads.large
         self._ticket = ticket = threading.Event()
         self._running = asyncio.get_running_loop().run_in_executor(pool, self._paced, ticket, size, step, arguments)
@@ -116,7 +123,7 @@ class Offload:
                 raise pacing.Abandoned
 
         try:
-            with pacing.paced(pause):
+            with pacing.paced(pause, lambda: turns.leave(ticket)):
                 pause()
                 return step(*arguments)
         finally:

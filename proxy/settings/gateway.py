@@ -36,6 +36,9 @@ def _default_state_dir() -> Path:
 class Limits(Table):
     body_bytes: PositiveInt = 32 * MIB
     text_chars: PositiveInt = 8_000_000
+    file_bytes: PositiveInt = 10 * MIB
+    pdf_pages: PositiveInt = 100
+    pdf_seconds: PositiveFloat = 10
     scan_seconds: PositiveFloat = 2
     json_values: PositiveInt = 2_000_000
     values: PositiveInt = 50_000

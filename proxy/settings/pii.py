@@ -59,7 +59,7 @@ class PiiSettings(Table):
     spacy_model: str | None = None
     spacy_labels: dict[str, EntityName] = {"PERSON": "PERSON", "PER": "PERSON"}
     embeddings: Literal["mask", "pass"] = "mask"
-    media: Literal["count", "refuse"] = "count"
+    media: Literal["count", "refuse"] = "refuse"
     seeded_recall: bool = True
 
 

@@ -16,13 +16,13 @@ def test_a_flag_beats_a_variable_and_a_variable_beats_the_file(tmp_path, monkeyp
     config.write_text(
         '\ufeffport = 1\nadmin_port = 1\nworkers = 3\n[pii]\nallow = ["a"]\nmedia = "count"\n[replay]\nx = 1'
     )
-    for name, value in {"PORT": "2", "ADMIN_PORT": "2", "PII__MEDIA": "refuse", "UPSTREAM": ""}.items():
+    for name, value in {"PORT": "2", "ADMIN_PORT": "2", "PII__MEDIA": "count", "UPSTREAM": ""}.items():
         monkeypatch.setenv(f"TRSECEVAL_{name}", value)
 
     settings = load(config, port=3, host=None, **assigned(["pii.typed_limit=5", 'apps=["x"]']))
 
     assert (settings.port, settings.admin_port, settings.workers, list(settings.apps)) == (3, 2, 3, ["x"])
-    assert (settings.pii.allow, settings.pii.media, settings.pii.typed_limit) == (["a"], "refuse", 5)
+    assert (settings.pii.allow, settings.pii.media, settings.pii.typed_limit) == (["a"], "count", 5)
 
 
 @pytest.mark.parametrize(

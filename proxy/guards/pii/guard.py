@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from proxy import pacing
-from proxy.errors import Rejection
 from proxy.guards._guard import Guard, GuardedRequest, GuardSetup, Kind, RequestContext, TextFilter, WrittenText
 from proxy.guards.pii.answer import AnswerMasker
 from proxy.guards.pii.policy import ORIGINS, PiiCounts, PiiPolicy
@@ -16,7 +15,6 @@ from proxy.settings import Settings
 
 FOUND = Metric("pii_found", "Personal data found in new text", ("direction", "origin", "entity"))
 PLACEHOLDERS = Metric("placeholders_delivered", "Placeholders that reached a client", ("entity",))
-MEDIA = Metric("unscanned_media", "Images, audio and files that could not be scanned")
 RECALL_CHECKS = Metric(
     "pii_recall_checks", "Checks of the recognizers on live text", ("method", "entity", "result"), live_only=True
 )
@@ -40,17 +38,12 @@ class PiiGuard(Guard):
         series = {
             FOUND: (("request", "response"), ORIGINS, entities),
             PLACEHOLDERS: (entities,),
-            MEDIA: (),
             RECALL_CHECKS: (("declared", "seeded"), entities, ("caught", "missed")),
         }
         return GuardSetup(partial(cls, policy), series, slow=policy.detector.slow)
 
     def on_request(self, request: GuardedRequest) -> None:
         context, settings = self.context, self.context.settings.pii
-        context.report.count(MEDIA, times=sum(attachment.new for attachment in request.attachments))
-        if request.attachments and settings.media == "refuse":
-            message = "Images, audio and files cannot be scanned, and pii.media refuses them."
-            request.stop("media", Rejection(400, "media", message))
         for entity, value, origin, shown, is_given in context.conversation_memory.get(self.name, ()):
             self.vault.learn(entity, value, origin, shown=shown, is_given=is_given)
         if request.api != "embeddings" or settings.embeddings == "mask":

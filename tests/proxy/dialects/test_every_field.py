@@ -242,7 +242,8 @@ async def assert_unseen(door, values):
 
 
 @pytest.mark.parametrize("api", REQUESTS)
-async def test_no_request_field_goes_upstream_raw(api, door, upstream):
+async def test_no_request_field_goes_upstream_raw(api, start, upstream):
+    door = await start(pii={"media": "count"})
     rng, values = random.Random(api), []
     upstream.answers({"choices": [], "output": [], "content": []})
     for plant in plantings(REQUESTS[api]):

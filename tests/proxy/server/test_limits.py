@@ -61,7 +61,7 @@ async def test_requests_past_the_limit_in_flight_are_told_to_come_back(start, up
 
 
 async def test_media_is_counted_and_passed_whole_or_refused(start, upstream):
-    counting, refusing = await start(), await start(pii={"media": "refuse"})
+    counting, refusing = await start(pii={"media": "count"}), await start()
 
     await counting.hear("chat", [IMAGE])
 

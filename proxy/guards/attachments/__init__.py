@@ -1,0 +1,1 @@
+"""Attached files become text, so that the guards after this one can read them."""
