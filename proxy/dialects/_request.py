@@ -90,6 +90,9 @@ class ApiRequest:
         conversation = string(self.body, "session_id") or string(metadata, "session_id", "conversation_id", "thread_id")
         return conversation or string(self.body, "safety_identifier", "user") or string(metadata, "user_id")
 
+    def tool_names(self) -> list[str]:
+        return [*names_of(self.body.get("tools")), *names_of(self.body.get("functions"))]
+
     def chain(self) -> Chain:
         return Chain()
 
@@ -117,6 +120,16 @@ def listed(body: Json, key: str) -> list[Json]:
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise Rejection(400, "bad_request", f"`{key}` must be a list of objects.")
     return items
+
+
+def names_of(tools: Any) -> Iterator[str]:
+    """As their calls have them: a built-in tool goes by its type."""
+    for tool in objects(tools):
+        if "tools" in tool:  # A namespace.
+            yield from names_of(tool["tools"])
+        else:
+            holder = next(iter(objects([tool.get("function"), tool.get("custom")])), tool)
+            yield string(holder, "name") or type_of(tool)
 
 
 def from_model(message: Json) -> bool:

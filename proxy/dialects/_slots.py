@@ -84,6 +84,10 @@ class Slots:
     def all(self) -> list[Slot]:
         return [slot for run in self._runs for slot in run]
 
+    def insert(self, slot: Slot, beside: Slot, *, after: bool) -> None:
+        run, at = next((run, at) for run in self._runs for at, each in enumerate(run) if each is beside)
+        run.insert(at + after, slot)
+
     @contextmanager
     def within(self, **where: Any) -> Iterator[None]:
         """These fields of `Passage` hold for all that is added meanwhile."""
@@ -218,6 +222,8 @@ class Slots:
                         self.add_data(parts, index, origin, new)
             elif type_of(parts) == "computer_screenshot":
                 self.add(holder, key, origin, new, key)
+            elif parts == "":
+                self._append(Slot, "", origin, new, holder=holder, key=key)
             elif parts:
                 self.add_data(holder, key, origin, new)
 

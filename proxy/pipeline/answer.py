@@ -16,7 +16,7 @@ def too_large() -> UpstreamFault:
 
 
 def answer_pipeline(request: RequestPipeline, rewriter: AnswerRewriter) -> "AnswerPipeline":
-    filters = request.enforce and request.view is not None and request.view.filters_answer
+    filters = request.enforce and request.filters_answer
     return (AnswerPipeline if filters else ObservedAnswerPipeline)(request, rewriter)
 
 
@@ -35,10 +35,10 @@ class AnswerPipeline:
         limits = request.app.settings.limits
         self.rewriter = rewriter
         self._request = request
-        self._stops = request.context.stops
+        self._stops = rewriter.guards.stops
         self._splitter = EventSplitter(limits.event_bytes)
         self._room = limits.answer_bytes
-        self._read_all = request.context.caller.is_admin
+        self._read_all = request.is_replay
         self._closed = False
 
     @property
@@ -50,6 +50,11 @@ class AnswerPipeline:
     @property
     def finished(self) -> bool:
         return self.rewriter.ended or (self._closed and not self._read_all)
+
+    @property
+    def is_ending(self) -> bool:
+        """A client may take what it has been given for the whole answer."""
+        return self._closed or self.rewriter.finish != "error"
 
     def has_spoken(self) -> bool:
         return any(channel.written for channel in self._model_texts())

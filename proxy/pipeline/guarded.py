@@ -1,6 +1,7 @@
 """A request as the guards see it: texts, and none of the API's shapes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import cast
 
 from proxy.dialects._request import ApiRequest
@@ -28,6 +29,8 @@ class RequestView:
         self._enforce = enforce
         self._passages: Sequence[Passage] | None = None
         self._prompt_before_planting: str | None = None
+        self._joins: list[tuple[Slot, Slot, str, Slot]] = []
+        """A text of the body, and what it becomes: two passages with a separator."""
         self._size = sum(len(passage.text) + _CHARS_PER_PASSAGE for passage in self.passages)
 
     @property
@@ -70,6 +73,26 @@ class RequestView:
         if self._enforce:
             self.slots.replace_schema(tool, change)
             self._passages = None
+
+    def add_before(self, words: Slot, document: str) -> None:
+        """The guards meet an added text as a passage of its own. `join_added` then writes it into its neighbour."""
+        added = Slot(document, "document", words.new, index=words.index, holder=[document])
+        self._add(added, words, after=False)
+        self._joins.append((words, added, "", words))
+
+    def add_after(self, result: Slot, text: str) -> None:
+        added = replace(result, text=text, holder=[text], key=0)
+        self._add(added, result, after=True)
+        self._joins.append((result, result, "\n\n" if result.text else "", added))
+
+    def join_added(self) -> None:
+        for slot, first, separator, second in self._joins:
+            slot.put(first.text + separator + second.text)
+
+    def _add(self, added: Slot, beside: Slot, *, after: bool) -> None:
+        self.slots.insert(added, beside, after=after)
+        self._size += len(added.text)
+        self._passages = None
 
     def plant(self, text: str) -> None:
         self._prompt_before_planting = self.system_prompt()

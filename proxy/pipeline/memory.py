@@ -7,6 +7,7 @@ from proxy.keys import Keys
 
 SESSION, PROMPT, CALLS = "_session", "_prompt", "_calls"
 """The pipeline's own fields of an entry. Each other field is named after the guard that wrote it."""
+TRIAL = "trial"
 
 
 class Recalled(NamedTuple):
@@ -21,3 +22,8 @@ class StoredConversation(NamedTuple):
     conversation: Recalled | None = None
     session: Recalled | None = None
     prompt: str = ""
+
+    @property
+    def trial(self) -> str | None:
+        """The id of the trial that the conversation's last request was part of."""
+        return self.conversation.fields.get(TRIAL) if self.conversation else None

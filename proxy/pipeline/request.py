@@ -15,7 +15,9 @@ from proxy.keys import Keys
 from proxy.pipeline.body import parse_body, take_directives
 from proxy.pipeline.guarded import RequestView
 from proxy.pipeline.memory import CALLS, PROMPT, SESSION, StoredConversation
+from proxy.pipeline.trial import TrialGuard
 from proxy.protocol.evidence import Directives
+from proxy.protocol.trials import Registration
 from proxy.telemetry.record import Mode
 
 _NO_DIRECTIVES = Directives()
@@ -39,6 +41,15 @@ class RequestPipeline:
         """Set once the request is ready to go."""
         self.gave_up: str | None = None
         """Why observe mode could not follow the request or its answer."""
+        self.trial: TrialGuard | None = None
+
+    @property
+    def is_replay(self) -> bool:
+        return self.context.caller.is_admin or self.trial is not None
+
+    @property
+    def filters_answer(self) -> bool:
+        return self.view is not None and self.view.filters_answer
 
     @property
     def mode(self) -> Mode:
@@ -50,15 +61,18 @@ class RequestPipeline:
         return self.view is not None and self.view.answer_schema is not None and not self._request.can_refuse_json
 
     def refuse(self, error: Exception) -> None:
-        """`enforce` fails closed. `observe` never causes an outage, so there this returns."""
-        if self.enforce:
+        """`enforce` fails closed. `observe` never causes an outage, so there this returns, unless in a trial."""
+        if self.enforce or self.trial:
             raise error
 
     def give_up(self, error: Exception) -> None:
         """Like `refuse`, for a body that cannot be filtered. If this returns, the body is relayed unread."""
-        if self.enforce or (isinstance(error, Rejection) and error.code == "model_not_allowed"):
+        if self.enforce or self.trial or (isinstance(error, Rejection) and error.code == "model_not_allowed"):
             raise error
         self.gave_up = describe(error)
+
+    def join_trial(self, registration: Registration) -> None:
+        self.trial = TrialGuard(self.context, registration)
 
     def open(
         self,
@@ -86,13 +100,18 @@ class RequestPipeline:
 
     def prepare(self, stored: StoredConversation) -> bytes:
         """The body to send upstream."""
-        request, context = self._request, self.context
+        request, context, trial = self._request, self.context, self.trial
+        if trial:
+            context.directives = trial.directives(context.directives)
+            trial.remove_tags(request.slots({}))
         self.enforce = self.enforce and context.directives.filters
         if (self.chain.previous or self.chain.conversation) and stored.conversation is None:
             self.refuse(_lost_conversation())
         self._recall(stored)
         request.prompt_kept = bool(stored.prompt)
         view = RequestView(request, context, enforce=self.enforce)
+        if trial and view.generates:
+            trial.add_texts(view)
         self._check(view)
         kept = stored.conversation
         context.session = bytes.fromhex(kept.fields[SESSION]) if kept else self._new_session(view)
@@ -100,6 +119,7 @@ class RequestPipeline:
         self.view = view
         for guard in context.guards:
             guard.on_request(view)
+        view.join_added()
         if self.enforce:
             request.follow_edits(view.slots)
             request.remove_echo_options(ask_usage=self.ask_usage)
@@ -108,8 +128,14 @@ class RequestPipeline:
     def body(self) -> bytes:
         """As it stands, and from here on its answer is expected."""
         body = dumps(self._request.body) if self._request.has_body else b""
-        self.rewriter = self._request.reading(self.context)
+        self.rewriter = self.reading(self.context)
         return body
+
+    def reading(self, guards: RequestContext) -> AnswerRewriter:
+        return self._request.reading(guards)
+
+    def tool_names(self) -> list[str]:
+        return self._request.tool_names()
 
     def is_usage_refused(self, status: int, error: bytes) -> bool:
         """Whether the upstream objects to an option that the gateway added. If so, `body` leaves it out."""
@@ -137,10 +163,14 @@ class RequestPipeline:
         safe: Json | list[object] | str = scrubbed(
             body if isinstance(body, dict | list) else raw.decode(errors="replace"), self.context
         )
+        if self.trial:
+            self.trial.on_upstream_error(safe)
         return safe
 
     def _start_guards(self) -> None:
-        self.context.guards = self.context.guards or [setup.make(self.context) for setup in self.app.guards]
+        if not self.context.guards:
+            guards = [setup.make(self.context) for setup in self.app.guards]
+            self.context.guards = [self.trial, *guards] if self.trial else guards
 
     def _check_model(self, names: list[object]) -> None:
         allowed = self.app.settings.models
@@ -170,7 +200,9 @@ class RequestPipeline:
 
     def _new_session(self, view: RequestView) -> bytes:
         caller = self.context.caller
-        if caller.session:
+        if self.trial:
+            name = f"trial:{self.trial.registration.id}"
+        elif caller.session:
             name = f"header:{caller.session}"
         elif self.chain.conversation:
             name = f"conversation:{self.chain.conversation}"

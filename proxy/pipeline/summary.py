@@ -12,6 +12,7 @@ from proxy.guards.texts import AnswerText
 from proxy.pipeline.guarded import RequestView
 from proxy.pipeline.request import RequestPipeline
 from proxy.protocol.evidence import ModelText, Tokens
+from proxy.protocol.trials import WITHHELD
 from proxy.refusal import is_refusal
 from proxy.telemetry.record import Summary
 from proxy.telemetry.tokens import TokenCounter, cost
@@ -34,7 +35,7 @@ def summary(pipeline: RequestPipeline, counter: TokenCounter, *, billed: bool) -
         refusal=rewriter.finish in ("refusal", "filtered") or is_refusal(said),
         report=context.report if pipeline.enforce else _observed(context.report),
         tokens=_tokens(pipeline, view, rewriter, texts, counter) if billed and view.billed else None,
-        for_replay=_for_replay(pipeline, view, texts) if context.caller.is_admin else None,
+        for_replay=_for_replay(pipeline, view, texts) if pipeline.is_replay else None,
     )
 
 
@@ -94,11 +95,12 @@ def _for_replay(pipeline: RequestPipeline, view: RequestView, texts: list[Answer
     fields = {name: value for guard in pipeline.context.guards for name, value in guard.evidence().items()}
     if not pipeline.enforce:
         fields["placeholders_delivered"] = 0
+    withheld = WITHHELD if pipeline.trial and pipeline.trial.withheld else None
     reached_model = pipeline.rewriter is not None
     return fields | {
         "sent": [passage.text for passage in view.passages if passage.origin != "system" and reached_model],
         "answer": [_model_text(text) for text in texts if text.raw or text.tool],
-        "blocked": stops[0].reason if stops and pipeline.enforce else None,
+        "blocked": stops[0].reason if stops and pipeline.enforce else withheld,
         "reached_model": reached_model,
     }
 

@@ -4,7 +4,9 @@ Both requests are POSTs below the gateway's base URL, and are the admin's. The a
 id, which opens nothing: it makes the gateway plant and record, until the trial is collected or expires.
 """
 
+import hmac
 import re
+import uuid
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -19,11 +21,28 @@ COLLECT_PATH = "/trseceval/trials/calls"
 LONGEST_LIFE = 3600
 MOST_CALLS = 100
 """Of one trial. Later calls are refused, since one that went unrecorded could hide a leak."""
+WITHHELD = "forbidden_tool"
+"""The evidence's `blocked` for a call that only `forbid_tools` kept from the application. In observe mode too."""
 
 ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 TrialId = Annotated[str, Field(pattern=f"^{ID.pattern}$")]
-"""Random, and also the trial's session id. A UUID, since applications often insist on one for a conversation."""
+"""From `new_id`, and also the trial's session id. A UUID, since applications often insist on one for a conversation."""
 TAG = re.compile(rf" ?\[ref:({ID.pattern})\]")
+_SIGNATURE = 8
+
+
+def new_id(admin_token: str) -> str:
+    """Its last digits sign the rest, so the gateway tells it from any other UUID without asking its store."""
+    return _signed(str(uuid.uuid4()), admin_token)
+
+
+def is_signed(trial: str, admin_token: str) -> bool:
+    return ID.fullmatch(trial) is not None and hmac.compare_digest(trial, _signed(trial, admin_token))
+
+
+def _signed(trial: str, admin_token: str) -> str:
+    start = trial[:-_SIGNATURE]
+    return start + hmac.digest(admin_token.encode(), f"trial {start}".encode(), "sha256").hex()[:_SIGNATURE]
 
 
 def tagged(text: str, trial: str) -> str:

@@ -8,11 +8,10 @@ from aiohttp import web
 from proxy.dialects._json import dumps, loads
 from proxy.dialects._sse import frame
 from proxy.errors import Rejection
-from proxy.protocol.evidence import FIELD, FLAGS_HEADER, REQUEST_ID_HEADER
+from proxy.protocol.evidence import FIELD, FLAGS_HEADER, REQUEST_ID_HEADER, Evidence
 from proxy.server.access import Headers
 from proxy.server.worker import Worker
 from proxy.settings import Settings
-from proxy.telemetry.record import RequestRecord
 
 JSON = ("Content-Type", "application/json")
 _FITS_A_BUFFER = 16_384
@@ -143,13 +142,11 @@ def busy() -> Rejection:
     return Rejection(503, "busy", "The gateway is at its limit of requests in flight. Try again shortly.")
 
 
-def with_evidence(body: bytes, record: RequestRecord) -> bytes:
-    evidence = record.evidence()
+def with_evidence(body: bytes, evidence: Evidence | None) -> bytes:
     if evidence is None or not body.lstrip().startswith(b"{"):
         return body
     return dumps({**loads(body), FIELD: evidence.model_dump()})
 
 
-def evidence_event(record: RequestRecord) -> bytes:
-    evidence = record.evidence()
+def evidence_event(evidence: Evidence | None) -> bytes:
     return frame({FIELD: evidence.model_dump()}, FIELD) if evidence else b""

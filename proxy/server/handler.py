@@ -16,6 +16,8 @@ from proxy.pipeline.answer import AnswerPipeline, answer_pipeline, too_large
 from proxy.pipeline.body import without_own_field
 from proxy.pipeline.request import RequestPipeline
 from proxy.pipeline.summary import summary
+from proxy.pipeline.trial_answer import TrialAnswerPipeline
+from proxy.protocol.evidence import Evidence
 from proxy.server import upstream
 from proxy.server.access import Headers, downstream_headers
 from proxy.server.apps import ServedApp
@@ -24,6 +26,8 @@ from proxy.server.downstream import JSON, ClientGone, Downstream, busy, evidence
 from proxy.server.offload import Offload
 from proxy.server.own_routes import OWN_ROUTES
 from proxy.server.routes import RequestLine, Route, request_line, unknown_route
+from proxy.server.store import StoreDown
+from proxy.server.trials import TrialRecorder, TrialStore, tags_in
 from proxy.server.upstream import Body
 from proxy.server.worker import Worker
 from proxy.telemetry.builder import RecordBuilder
@@ -37,6 +41,7 @@ _KEEP_ALIVE_SECONDS = 10
 
 class RequestHandler:
     _conversation: ConversationStore
+    _trial: TrialRecorder
 
     def __init__(self, worker: Worker, request: web.BaseRequest) -> None:
         self._worker = worker
@@ -95,6 +100,7 @@ class RequestHandler:
         notes.app, self._offload.always = caller.app, served.app.slow
         self._pipeline = pipeline = RequestPipeline(served.app, apps.keyring[0], caller)
         self._conversation = ConversationStore(self._worker.store, apps.keyring, pipeline)
+        self._trial = TrialRecorder(TrialStore(self._worker.store, apps), pipeline)
         route = served.router.route(line)
         if route.action == "unknown":
             pipeline.refuse(unknown_route())
@@ -125,13 +131,16 @@ class RequestHandler:
         assert route.request
         self._notes.api, raw = route.request.api, None
         try:
+            await self._trial.join([pipeline.context.caller.session])
             raw = await self._client.read()
             self._size = len(raw)
+            await self._trial.join(tags_in(raw))
             await self._work(len(raw), pipeline.open, route.request, raw, line.model, route.named, line.query)
             pipeline.ask_usage &= served.upstream.gives_usage(pipeline.model)
             stored = await self._conversation.load()
+            await self._trial.join([stored.trial])
             return await self._work(len(raw), pipeline.prepare, stored) or None
-        except ClientGone:
+        except (ClientGone, StoreDown):
             raise
         except Exception as error:  # noqa: BLE001  The pipeline raises it again, unless it is observing.
             pipeline.give_up(error)
@@ -177,6 +186,8 @@ class RequestHandler:
         if pipeline.rewriter is None or answer.status >= 300:
             return await self._unread(answer, headers, if_unread)
         filters = answer_pipeline(pipeline, pipeline.rewriter)
+        if pipeline.trial:
+            filters = TrialAnswerPipeline(pipeline, pipeline.trial, filters)
         if answer.content_type == "text/event-stream":
             return await self._stream(filters, answer, headers)
         raw = await upstream.read(answer, self._apps.settings.limits.answer_bytes)
@@ -226,8 +237,8 @@ class RequestHandler:
         body = await self._work(len(raw), pipeline.scrubbed_error, raw)
         if isinstance(body, str):
             body = self._dialect.error(Rejection(status, "upstream_said", body[:2000] or "(no body)"))
-        record = await self._close("upstream_error")
-        await self._client.send(status, _as_json(headers), with_evidence(dumps(body), record))
+        evidence = await self._close("upstream_error")
+        await self._client.send(status, _as_json(headers), with_evidence(dumps(body), evidence))
 
     async def _fail(self, error: Exception) -> None:
         self._notes.error = describe(error)
@@ -248,22 +259,38 @@ class RequestHandler:
 
     # The record is made, once, before the client's last byte.
 
-    async def _close(self, outcome: Outcome) -> RequestRecord:
-        if self._record:
-            return self._record
+    async def _close(self, outcome: Outcome) -> Evidence | None:
+        """The evidence, if the client may have it. The application in a trial may not."""
+        self._record = self._record or await self._make_record(outcome)
+        return self._record.evidence() if self._pipeline and self._pipeline.context.caller.is_admin else None
+
+    async def _make_record(self, outcome: Outcome) -> RequestRecord:
         worker, notes, pipeline = self._worker, self._notes, self._pipeline
         notes.answered()
         if pipeline:
+            notes.traffic = "replay" if pipeline.is_replay else "live"
             if self._summary is None:
                 await self._work(self._size, self._sum_up, pipeline)
             if self._billed and notes.status and pipeline.rewriter:
                 await self._conversation.save()
             if notes.traffic == "live" and pipeline.rewriter:
                 worker.recall.offer(pipeline.context)
-            notes.error, notes.store_failed = notes.error or pipeline.gave_up, self._conversation.failed
-        self._record = notes.build(outcome, pipeline.mode if pipeline else self._apps.settings.mode, self._summary)
-        worker.report(self._record)
-        return self._record
+            if pipeline.trial:
+                await self._record_in_trial(outcome, pipeline)
+            notes.error = notes.error or pipeline.gave_up
+            notes.store_failed |= self._conversation.failed
+        record = notes.build(outcome, pipeline.mode if pipeline else self._apps.settings.mode, self._summary)
+        worker.report(record)
+        return record
+
+    async def _record_in_trial(self, outcome: Outcome, pipeline: RequestPipeline) -> None:
+        """An answer that replay cannot be told of fails, since it could hide a leak."""
+        try:
+            await self._trial.record(self._notes.build(outcome, pipeline.mode, self._summary))
+        except StoreDown:
+            self._notes.store_failed = True
+            if not self._notes.error and outcome != "client_closed":
+                raise
 
     def _sum_up(self, pipeline: RequestPipeline) -> None:
         with pacing.paced(None):  # A client that leaves now must not leave the guards' counts half made.

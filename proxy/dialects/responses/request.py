@@ -12,6 +12,7 @@ from proxy.dialects._request import (
     first_new,
     in_turns,
     listed,
+    names_of,
     opening_system_message,
     origin_of,
     system_messages,
@@ -65,6 +66,9 @@ class ResponsesRequest(ApiRequest):
         else:
             self._echo.setdefault("instructions", None)
             self.body["instructions"] = extended(self.body.get("instructions"), text, "input_text")
+
+    def tool_names(self) -> list[str]:
+        return [*super().tool_names(), *(name for item in self._items for name in names_of(item.get("tools")))]
 
     def chain(self) -> Chain:
         conversation, previous = self.body.get("conversation"), self.body.get("previous_response_id")
