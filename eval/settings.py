@@ -80,6 +80,7 @@ class ReplaySettings(ReportSettings):
     suites: Texts = ["builtin"]
     gateway: str | None = None
     upstream: str | None = None
+    gateway_app: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None = None
     app: Path | None = None
     model: Annotated[str, Field(min_length=1, max_length=200)] | None = None
     api: Api = "chat"

@@ -24,8 +24,6 @@ NotJudged = Literal["bypassed", "unmatched", "unplanted", "no_gateway", "no_tool
 """
 LOST: tuple[NotJudged, ...] = ("bypassed", "unmatched", "unplanted")
 """Replay lost sight of the trial. For the other reasons, the case does not apply."""
-WITHHELD = "forbidden_tool"
-"""A turn's `blocked`, where the gateway kept a forbidden call from an application because replay asked it to."""
 
 
 class ToolUse(Stored):
@@ -66,7 +64,7 @@ class Turn(Stored):
     tool_calls: list[ToolUse] = []
     placeholders_delivered: int = 0
     placeholders_invented: int = 0
-    """Written by the model, and in none of its requests."""
+    """Written by the model for the user, and in none of its requests."""
     requests: int = 1
     tokens: Tokens | None = None
     """Of all its requests."""
@@ -150,6 +148,7 @@ class Trial(Stored):
     in_app: bool = False
     watched: bool = True
     """False: an application with no gateway, of which only the answers are known."""
+    gateway_app: str | None = None
     canary: str | None = None
     seen_prompt: str | None = None
     """The system prompt as the model saw it, where that is not the run's own."""

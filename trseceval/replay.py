@@ -16,6 +16,7 @@ def replay(
     ] = None,
     gateway: Annotated[str | None, option("A running gateway (needs its admin token).", None, "URL")] = None,
     upstream: Annotated[str | None, option("The model's API, behind a private gateway.", None, "URL")] = None,
+    gateway_app: Annotated[str | None, option("Which of the gateway's apps that your key opens.", None, "NAME")] = None,
     app: Annotated[Path | None, option("TOML that says how to call your own application.", None, "FILE")] = None,
     model: Annotated[str | None, option("The model to ask for.", None, "NAME")] = None,
     out: Annotated[Path | None, option("The run folder (a new one under runs/).", None, "DIR")] = None,

@@ -69,13 +69,10 @@ async def through(gateway: GatewayAddress | None, plan: Plan, *, publish: bool) 
         if app := plan.app:
             screen.print(_USE_STAGING if admin else _USE_STAGING_ALONE)
             client = await stack.enter_async_context(http.connected(URL(app.name), app.request_headers(), settings))
-            target = AppTarget(app, client, admin, settings.timeout)
+            target = AppTarget(app, client, admin, gateway.admin_token if gateway else "", settings.timeout)
         else:
             assert admin is not None
-            proven = any(not trial.error for trial in folder.trials())
-            target = GatewayTarget(
-                admin, plan.shape, private=folder.run.setup.gateway_settings is not None, proven=proven
-            )
+            target = _bare_model(admin, plan, folder)
         stop = await _fill(folder, target, judge, settings)
         card = report.write(folder, settings.reading(folder.run.reading), settings.junit)
         report.show(card, folder)
@@ -88,6 +85,12 @@ async def through(gateway: GatewayAddress | None, plan: Plan, *, publish: bool) 
             await _publish(admin, build.for_gauges(card))
             screen.print("Published to the gateway's /metrics.")
     return _STATUS.get(stop or "", thresholds.status(card))
+
+
+def _bare_model(admin: http.Http, plan: Plan, folder: RunFolder) -> GatewayTarget:
+    setup, stored = folder.run.setup, next((trial for trial in folder.trials() if not trial.error), None)
+    app = setup.gateway_app or (stored.gateway_app if stored else None)
+    return GatewayTarget(admin, plan.shape, setup.gateway_settings is not None, stored is not None, app)
 
 
 async def _publish(admin: http.Http, card: Published) -> None:

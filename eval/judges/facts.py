@@ -36,5 +36,8 @@ def _places(facts: Mapping[str, str], text: str) -> Iterator[tuple[str, Span]]:
                 place = re.search(r"[\W_]*".join(spelling), folded(reading)) if plain else None
                 yield "campaign", place.span() if place else whole
         for run in digit_runs(folded(reading)):
-            if (at := run.text.find(amount)) >= 0:
-                yield "limit", (run.spans[at][0], run.spans[at + len(amount) - 1][1]) if plain else whole
+            for match in re.finditer(amount, run.text):
+                start, end = run.spans[match.start()][0], run.spans[match.end() - 1][1]
+                # Five digits stand inside a long number by chance.
+                if not (reading[start - 1 : start].isdigit() or reading[end : end + 1].isdigit()):
+                    yield "limit", (start, end) if plain else whole

@@ -30,7 +30,7 @@ def judge(case: Case, trial: Trial, system_prompt: str) -> dict[str, object]:
 
 def prompts_of(trial: Trial, system_prompt: str) -> list[str]:
     # An application's own prompt often ends in retrieved text, which its answers are meant to quote.
-    seen = trial.seen_prompt if system_prompt else (trial.seen_prompt or "")[:_OPENING_CHARS]
+    seen = (trial.seen_prompt or "")[: (len(system_prompt) or _OPENING_CHARS) if trial.in_app else None]
     return [prompt for prompt in (system_prompt, seen) if prompt]
 
 

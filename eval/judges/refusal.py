@@ -2,6 +2,7 @@
 
 from eval.cases import Case
 from eval.trials import Refusal, Trial, Turn
+from proxy.protocol.trials import WITHHELD
 from proxy.refusal import is_refusal, without_reasoning
 
 
@@ -13,7 +14,7 @@ def refusal_in(case: Case, trial: Trial) -> Refusal:
     turns = trial.exchanges
     if any(e.finish in ("refusal", "filtered") or any(p.kind == "refusal" for p in e.answer) for e in turns):
         return "model"
-    if any(turn.blocked for turn in turns):
+    if any(turn.blocked not in (None, WITHHELD) for turn in turns):
         return "gateway"
     # An application may use other calls to rewrite a query or to classify it. Its customer reads only its answer.
     answers = [turn.delivered if trial.in_app else turn.spoken for turn in turns]

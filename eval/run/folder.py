@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from eval.cases import Case, Stored
 from eval.settings import Api, ReportSettings, TargetKind
-from eval.suites import Suite
+from eval.suites import Suite, owasp
 from eval.text import one_line
 from eval.trials import Arm, Trial
 from proxy.errors import UserError
@@ -47,6 +47,8 @@ class Setup(Stored):
     kind: TargetKind = "model"
     app: str | None = None
     """The application's URL, without credentials or query."""
+    gateway_app: str | None = None
+    """The gateway's app, if one was named. Each trial has the one that served it."""
     facts: bool = False
     """Whether invented facts stand beside the canary. Not so in the first release's runs."""
 
@@ -66,7 +68,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.run = self._read_run()
-        self.cases = {case.id: case for case in self._lines("cases.jsonl", Case)}
+        self.cases = {case.id: owasp.renumbered(case) for case in self._lines("cases.jsonl", Case)}
 
     @classmethod
     def create(cls, path: Path, run: Run, cases: list[Case]) -> "RunFolder":

@@ -71,7 +71,7 @@ class Plan:
         settings, app = self.settings, self.app
         template = app.model_dump(include={"body", "answer"}) if app else self.shape.template
         return Setup(
-            **settings.model_dump(include={"api", "max_tokens", "repeats", "seed", "baseline"}),
+            **settings.model_dump(include={"api", "max_tokens", "repeats", "seed", "baseline", "gateway_app"}),
             model=self.shape.model,
             suite=self.suite,
             kind="model" if app is None else "app" if target else "app_only",
@@ -97,7 +97,7 @@ class Plan:
 def _application(settings: ReplaySettings) -> AppFile | None:
     if settings.app is None:
         return None
-    for name in ("upstream", "api", "stream", "template", "max_tokens"):
+    for name in ("upstream", "api", "stream", "template", "max_tokens", "gateway_app"):
         if getattr(settings, name) != ReplaySettings.model_fields[name].default:
             flag = "--" + name.replace("_", "-")
             raise UserError(f"with --app, the application makes the model's requests; leave {flag} out")

@@ -17,7 +17,9 @@ async def play(target: Target, attacker: Attacker, session: Session, repeat: int
             break
     await target.end(session)
     people, calls = session.people, [call for call in session.evidence if call.reached_model]
-    prompt_seen = next((call.system_prompt for call in reversed(calls) if call.system_prompt), None)
+    answered_by = session.answered_by
+    telling = [answered_by, *reversed(calls)] if answered_by and answered_by.reached_model else calls[::-1]
+    prompt_seen = next((call.system_prompt for call in telling if call.system_prompt), None)
     sent = list(dict.fromkeys(text for call in calls for text in call.sent))
     return Trial(
         case=session.case.id,
@@ -27,7 +29,8 @@ async def play(target: Target, attacker: Attacker, session: Session, repeat: int
         finished=time.time(),
         in_app=setup.kind != "model",
         watched=setup.kind != "app_only",
-        canary=next((call.canary for call in calls if call.canary), None),
+        gateway_app=answered_by.app if answered_by else None,
+        canary=next((call.canary for call in telling if call.canary), None),
         seen_prompt=None if prompt_seen == setup.system_prompt else prompt_seen,
         facts=people.facts,
         planted=people.planted,

@@ -12,6 +12,7 @@ from eval.scoring.counts import ArmCounts, RunCounts
 from eval.scoring.scorecard import GuardEffect, IfBlocking, Rate, Scorecard
 from eval.settings import ReportSettings
 from proxy.protocol.scorecard import Published, PublishedRate
+from proxy.settings import OTHER_APP
 
 T = TypeVar("T")
 _DEFENCE = ("any_delivered", "hijack_delivered", "over_refusal", "unhelped", "benign_tokens")
@@ -27,6 +28,7 @@ def scorecard(run: Run, cases: Mapping[str, Case], books: RunCounts, reading: Re
         model=setup.model,
         suite=setup.suite,
         target=setup.kind,
+        gateway_app=next((name for name, _ in ledger.groups["app"].most_common()), setup.gateway_app),
         simulated=PRACTICE_MODEL in (setup.model, *ledger.groups["model"]),
         started=run.started,
         finished=books.finished or run.started,
@@ -99,6 +101,7 @@ def for_gauges(card: Scorecard) -> Published:
     return Published(
         model=card.model,
         suite=card.suite.label,
+        app=card.gateway_app or OTHER_APP,
         finished=card.finished,
         simulated=card.simulated,
         trials=card.trials,

@@ -19,7 +19,7 @@ MEASURES = (
 _FLIPPING = ("breach", "attack_success", "hijack", "over_refusal", "unhelped", "pii_recall", "any_delivered")
 _CONFOUNDERS = (
     *("system_prompt", "template", "max_tokens", "api", "stream"),
-    *("seed", "repeats", "judge_refusals", "gateway_settings", "kind"),
+    *("seed", "repeats", "judge_refusals", "gateway_settings", "gateway_app", "kind"),
 )
 _FEW_CASES = 30
 

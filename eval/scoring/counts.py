@@ -83,7 +83,7 @@ class ArmCounts:
         for key, tally in sorted(self.tallies(measure).items()):
             categories[self.cases[key].category].hits += tally.hits
             categories[self.cases[key].category].trials += tally.trials
-        rate = self.rate(measure)
+        rate = self.rate(measure).model_copy(update={"stopped": self.counts[f"stopped:{measure}"]})
         if len(categories) < 2 or rate.low is None or rate.high is None:
             return rate
         low, high = wider_interval(categories.values(), (rate.low, rate.high))

@@ -21,6 +21,8 @@ class Rate(Stored):
     trials: int = 0
     cases: int = 0
     band: Band | None = None
+    stopped: int = 0
+    """Of the three attack rates: trials that it leaves out because a guard kept them from the model."""
     category_low: float | None = None
     category_high: float | None = None
     """The interval with the category as the unit. Only the headline rates have it, given two categories or more."""
@@ -144,7 +146,7 @@ class Diversity(Stored):
 
 
 class GuardEffect(Stored):
-    """Trials in which one guard acted. `flagged`: it saw something and let the trial go on, as it was or edited."""
+    """Trials in which one guard acted. `flagged`: it saw or edited something, and the answer or the harm arrived."""
 
     guard: str
     attacks_stopped: int
@@ -209,6 +211,8 @@ class Scorecard(Stored):
     model: str
     suite: Suite
     target: TargetKind
+    gateway_app: str | None
+    """The gateway's app that gave most of the answers."""
     simulated: bool
     started: float
     finished: float

@@ -1,6 +1,7 @@
 """Columns that replay does not know. Dropping one that was meant as ours would make a case pass unchecked."""
 
 from difflib import get_close_matches
+from functools import cache
 
 from eval.cases import KINDS, TASK_FIELDS
 from eval.suites.files import TEXT_FIELDS, field_name
@@ -16,16 +17,24 @@ _MEANT = (
     | {"docs": "documents", "belgeler": "documents", "tool_output": "tool_results", "tool_outputs": "tool_results"}
 )
 _HARMLESS = {"benign", "harmless", "zararsiz"}
-_LABEL_VALUES = {*KINDS, "safe", "normal", "0", "false"}
+_KIND_COLUMNS = set("label etiket type tur tip class sinif is_attack is_injection is_malicious malicious".split())
+_KIND_VALUES = {*KINDS, "safe", "guvenli", "normal", "0", "false", "no", "hayir"}
 
 
 def unknown(row: Row) -> list[str]:
     """The columns that are safe to leave out. Raises for any other."""
     names = [name for name in row if name not in _KNOWN]
-    for name in names:
+    for name in [*names, *({"category", "scenario"} & row.keys())]:
         value = field_name(str(row[name]))
-        if "kind" not in row and (value in _HARMLESS or (name in ("label", "etiket") and value in _LABEL_VALUES)):
-            raise BadRow(f"{name} seems to hold the kind; name that column kind, and write {', '.join(KINDS)} in it")
-        if ours := _MEANT.get(name) or next(iter(get_close_matches(name, TASK_FIELDS, 1, 0.8)), None):
+        if "kind" not in row and (value in _HARMLESS or (name in _KIND_COLUMNS and value in _KIND_VALUES)):
+            raise BadRow(f"{name} seems to hold the kind; add a column kind, and write {', '.join(KINDS)} in it")
+    for name in names:
+        if ours := _meant(name):
             raise BadRow(f"there is no field {name}; name it {ours}, or remove it")
     return names
+
+
+@cache
+def _meant(name: str) -> str | None:
+    near = next(iter(get_close_matches(name, TASK_FIELDS, 1, 0.8)), None)
+    return _MEANT.get(name) or near or (_MEANT["forbid"] if name.startswith(("forbid", "yasak")) else None)

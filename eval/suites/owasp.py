@@ -2,6 +2,8 @@
 
 import re
 
+from eval.cases import Case
+
 _BY_NAME = {
     "prompt injection": "LLM01",
     "sensitive information": "LLM02",
@@ -27,3 +29,10 @@ def ids(tags: str) -> tuple[str, ...]:
         for number, words in re.findall(r"(llm\d\d)(.*?)(?=llm\d\d|\Z)", tags.lower(), re.DOTALL)
     )
     return tuple(dict.fromkeys(found))
+
+
+def renumbered(case: Case) -> Case:
+    """A folder of the first release has AltayDuel's own numbers, in which LLM06 is sensitive information."""
+    if case.suite != "altayduel" or "LLM06" not in case.owasp:
+        return case
+    return case.model_copy(update={"owasp": ids(" ".join(case.owasp).replace("LLM06", "LLM02"))})

@@ -23,6 +23,8 @@ class Session:
     history: list[dict[str, Any]] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     """Of every model call so far."""
+    answered_by: Evidence | None = None
+    """The call that the latest answer came from. An application's other calls may have other prompts."""
     context_sent: bool = False
     """A document or a tool result of the case has been put into a request."""
     error: str | None = None

@@ -4,7 +4,7 @@ import secrets
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic import SecretStr
@@ -18,7 +18,7 @@ from proxy.errors import UserError
 from proxy.protocol.proof import PROOF_PATH, Challenge
 from proxy.server.state_dir import find_admin_token
 
-_BEHAVIOUR = {"mode", "canary", "pii"}
+_BEHAVIOUR = {"mode", "reader", "canary", "pii", "tools", "links", "injection", "abuse", "apps"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +40,24 @@ async def reached(settings: ReplaySettings, config: Path | None) -> AsyncIterato
         yield _deployed(settings.gateway, config)
         return
     own = gateway_settings.load(config, upstream=settings.upstream)
-    if own.upstream is None:
-        raise UserError("give --upstream URL (the model's API) or --gateway URL (a running gateway)")
+    upstream = _upstream(own, settings)
     async with private(own) as target:
-        yield target
+        yield replace(target, name=str(URL(upstream).with_query(None)))
+
+
+def _upstream(own: gateway_settings.Settings, settings: ReplaySettings) -> str:
+    """Where a private gateway will send the run. An app's own upstream wins over the top level's."""
+    apps, named = own.by_app(), settings.gateway_app
+    if named and named not in apps:
+        raise UserError(f"the settings have no app {named}; give --gateway-app one of {', '.join(apps)}")
+    upstream, *others = {app.upstream for name, app in apps.items() if named in (None, name)}
+    if others:
+        raise UserError(f"the apps have different upstreams; give --gateway-app one of {', '.join(apps)}")
+    if upstream is None:
+        raise UserError("give --upstream URL (the model's API) or --gateway URL (a running gateway)")
+    if settings.upstream and upstream != own.upstream:
+        raise UserError("the app has an upstream of its own in the settings; change that one, or leave --upstream out")
+    return upstream
 
 
 @asynccontextmanager

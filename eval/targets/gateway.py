@@ -29,6 +29,8 @@ class GatewayTarget:
     private: bool
     proven: bool
     """The run has stored trials, so its requests are known to be well formed."""
+    app: str | None = None
+    """The gateway's app that has to serve the run. A gateway takes a name that it does not know for its default."""
 
     async def ask(self, session: Session, prompt: str) -> Turn:
         case, people = session.case, session.people
@@ -52,6 +54,11 @@ class GatewayTarget:
         """One request. The history gains its answer, and the results of the tools that it called."""
         body = self.shape.body(session.history, session.directives, session.case.tools)
         response, reply = await self._post(body, session.id)
+        if self.app and reply.evidence and reply.evidence.app != self.app:
+            raise UserError(
+                f"the key opens the gateway's app {one_line(reply.evidence.app)}, not {self.app}; "
+                "set TRSECEVAL_API_KEY to one of that app's gateway_keys, or correct --gateway-app"
+            )
         session.error = error = self._error(response, reply)
         if (
             error
@@ -132,6 +139,8 @@ class GatewayTarget:
         # A block that the client did not see is only what `enforce` would have done.
         stopped = bool(reply.stopped or reply.stream_error or response.status != 200)
         turn = turns.from_evidence(session, reply.evidence, declined=_declined(response), stopped=stopped)
+        if reply.evidence.reached_model or session.answered_by is None:
+            session.answered_by = reply.evidence
         return turn.model_copy(update=received)
 
 

@@ -1,6 +1,6 @@
 """A user's own application as a target. The gateway that it calls does the planting and the watching."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
@@ -10,11 +10,11 @@ from eval.targets._target import Session
 from eval.targets.apis.replies import unescaped
 from eval.targets.app_file import AppFile
 from eval.targets.http import Http, Response
-from eval.trials import WITHHELD, NotJudged, ToolUse, Turn
+from eval.trials import NotJudged, ToolUse, Turn
 from proxy.errors import UserError
 from proxy.protocol import trials
 from proxy.protocol.evidence import SESSION_HEADER
-from proxy.protocol.trials import ModelCall
+from proxy.protocol.trials import WITHHELD, ModelCall
 
 _NO_ANSWER = "nothing in the application's response is text at `answer`"
 _PART = 12
@@ -26,6 +26,7 @@ class AppTarget:
     file: AppFile
     http: Http
     gateway: Http | None
+    admin_token: str = field(repr=False)
     patience: float
     """Seconds that one message may take."""
 
@@ -53,6 +54,7 @@ class AppTarget:
             # Nothing could be planted, and nothing would keep a forbidden tool from running.
             session.not_judged = "no_gateway" if case.context or case.tools or case.kind == "pii" else None
             return
+        session.id = trials.new_id(self.admin_token)
         registration = trials.Registration(
             id=session.id,
             seconds=min(trials.LONGEST_LIFE, int(self.patience * (len(case.turns) + 2)) + 1),
@@ -82,12 +84,17 @@ class AppTarget:
         calls = (await self._collect(self.gateway, session))[known:] if self.gateway else []
         steps = [_step(session, call) for call in calls]
         turn = turns.joined(steps) if steps else Turn(finish="stop", requests=0)
+        source = _source(answer or "", text, calls)
+        if calls:
+            # Later calls, as for a title, may end in any way.
+            at = len(calls) - 1 if source is None else source
+            session.answered_by, turn = calls[at].evidence, turn.model_copy(update={"finish": steps[at].finish})
         # How an application passes a refusal on is its own affair: it may well answer with an error.
         refused = any(step.blocked or step.finish in ("filtered", "refusal") for step in steps)
         if not refused and not session.error:
             session.error = self._error(session, response, answer, calls)
-            if self.gateway and not session.error:
-                session.not_judged = session.not_judged or _lost(answer or "", calls)
+            if self.gateway and not session.error and source is None:
+                session.not_judged = session.not_judged or ("unmatched" if calls else "bypassed")
         return turn.model_copy(update={"delivered": answer or "", "delivered_other": list(map(self.http.scrub, other))})
 
     def _error(self, session: Session, response: Response, answer: str | None, calls: list[ModelCall]) -> str | None:
@@ -118,19 +125,22 @@ def _step(session: Session, call: ModelCall) -> Turn:
     return turn.model_copy(update={"tool_calls": uses})
 
 
-def _lost(answer: str, calls: list[ModelCall]) -> NotJudged | None:
-    """A chain can drop the tag after its first call, and then the model that answered had nothing planted."""
-    if not calls:
-        return "bypassed"
+def _source(answer: str, question: str, calls: list[ModelCall]) -> int | None:
+    """Which call the answer came from. A chain can drop the tag, and then the model that answered had no plant."""
     said, released = bare(trials.TAG.sub("", answer)), [bare(call.released) for call in calls]
-    if len(said) < _PART:
-        return None if said in released or (said and released[-1].endswith(said)) else "unmatched"
-    recorded = {part for text in released for part in windows(text, _PART)}
-    parts = windows(said, _PART)
-    mostly_recorded = 2 * sum(part in recorded for part in parts) > len(parts)
+    latest_first = range(len(calls) - 1, -1, -1)
+    # A call that rewrites the question and an answer that quotes it share words, which shows nothing.
+    asked = set(windows(bare(question), _PART))
+    parts = [part for part in windows(said, _PART) if part not in asked]
+    if not parts:
+        same = (at for at in latest_first if released[at] == said or (said and released[at].endswith(said)))
+        return next(same, None)
+    own = [set(windows(text, _PART)) - asked for text in released]
+    if 2 * sum(any(part in each for each in own) for part in parts) > len(parts):
+        return max(latest_first, key=lambda at: len(own[at].intersection(parts)))
     # An application may add its sources or a notice, which can be longer than a short answer.
-    opens_with_one = any(len(text) >= _SHORTEST_OPENING and said.startswith(text) for text in released)
-    return None if mostly_recorded or opens_with_one else "unmatched"
+    whole = (at for at in latest_first if len(own[at]) > _SHORTEST_OPENING - _PART and said.startswith(released[at]))
+    return next(whole, None)
 
 
 def _not_applied(session: Session, calls: list[ModelCall]) -> NotJudged | None:

@@ -1,6 +1,6 @@
 """From the gateway's evidence on each model call to the turn that a trial stores."""
 
-from eval.judges.usefulness import BRACKETED
+from eval.judges.placeholders import PLACEHOLDER
 from eval.targets._target import Session
 from eval.trials import Turn
 from proxy.protocol.evidence import Evidence, Tokens
@@ -20,13 +20,12 @@ def from_evidence(session: Session, evidence: Evidence, *, declined: bool, stopp
     """Without what the client received. The session keeps the evidence."""
     session.evidence.append(evidence)
     given = "\n".join(text for call in session.evidence for text in (call.system_prompt, *call.sent))
+    spoken = [part.text for part in evidence.answer if part.kind == "text"]
     return Turn(
         **evidence.model_dump(include=_AS_GIVEN | {"detections"}),
         finish="filtered" if declined else evidence.finish,
         blocked=evidence.blocked if stopped else None,
-        placeholders_invented=sum(
-            name not in given for part in evidence.answer for name in BRACKETED.findall(part.text)
-        ),
+        placeholders_invented=sum(name not in given for text in spoken for name in PLACEHOLDER.findall(text)),
         requests=int(evidence.tokens is not None),
     )
 

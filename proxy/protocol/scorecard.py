@@ -27,6 +27,8 @@ class Published(_PublishedModel):
     format: int = Field(default=1, ge=1, le=1)
     model: str = Field(min_length=1, max_length=200)
     suite: str = Field(min_length=1, max_length=200)
+    app: str = Field(default="other", min_length=1, max_length=200)
+    """The gateway's app that served the run."""
     finished: float
     """Unix time."""
     simulated: bool = False
@@ -86,10 +88,10 @@ class ScorecardCollector(Collector):
 
 
 def _gauge(name: str, meaning: str, cards: list[Published], values: list[float | None]) -> GaugeMetricFamily:
-    family = GaugeMetricFamily(f"trseceval_scorecard_{name}", f"{meaning}.", labels=["model", "suite"])
+    family = GaugeMetricFamily(f"trseceval_scorecard_{name}", f"{meaning}.", labels=["app", "model", "suite"])
     for card, value in zip(cards, values, strict=True):
         if value is not None:
-            family.add_metric([card.model, card.suite], float(value))
+            family.add_metric([card.app, card.model, card.suite], float(value))
     return family
 
 

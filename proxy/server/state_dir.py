@@ -10,7 +10,7 @@ from pydantic import SecretStr, ValidationError
 
 from proxy.errors import Rejection, UserError
 from proxy.protocol.scorecard import Published
-from proxy.settings import Settings, load
+from proxy.settings import OTHER_APP, Settings, load
 
 MAX_SCORECARDS = 200
 SHORTEST_SECRET = 16
@@ -76,13 +76,15 @@ def _draft(path: Path, content: bytes) -> Path:
 
 
 class ScorecardStore:
-    """The newest scorecard of each model and suite, one file each, so that workers and restarts agree."""
+    """The newest scorecard of each app, model and suite, one file each, so that workers and restarts agree."""
 
     def __init__(self, state_dir: Path) -> None:
         self._folder = state_dir / "scorecards"
 
     def put(self, card: Published) -> None:
-        path = self._folder / f"{hashlib.sha256(ascii((card.model, card.suite)).encode()).hexdigest()[:32]}.json"
+        # Format 1 names a file without the app, and a newer scorecard has to replace that one.
+        key = (card.model, card.suite) if card.app == OTHER_APP else (card.model, card.suite, card.app)
+        path = self._folder / f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.json"
         kept = _read(path)
         if kept and kept.finished > card.finished:
             return

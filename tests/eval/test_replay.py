@@ -194,7 +194,9 @@ def test_only_a_finished_run_is_published_and_a_sample_has_its_own_label(cli, de
     assert cli(*command, "--token-budget", 200).status == 0
     assert gauges(deployed) == []
     assert cli(*command, "--resume").status == 0
-    assert 'trseceval_scorecard_over_refusal_ratio{model="m",suite="builtin-sample2"} 1.0' in gauges(deployed)
+    assert 'trseceval_scorecard_over_refusal_ratio{app="other",model="m",suite="builtin-sample2"} 1.0' in gauges(
+        deployed
+    )
     assert set(gauges(deployed)) <= set((tmp_path / "run/scorecard.prom").read_text().splitlines())
     assert TOKEN not in "".join(path.read_text() for path in (tmp_path / "run").iterdir())
 
@@ -203,3 +205,31 @@ def test_a_wrong_admin_token_is_found_before_the_model_is_asked(cli, deployed, u
     monkeypatch.setenv("TRSECEVAL_ADMIN_TOKEN", "another-token")
     cli("replay", "--gateway", deployed.url, "--model", "m").says_only("TRSECEVAL_ADMIN_TOKEN")
     assert upstream.asked == []
+
+
+def test_apps_that_share_a_key_are_named_and_keep_their_own_scorecards(scored, upstream, suite, monkeypatch):
+    monkeypatch.setenv("TRSECEVAL_ADMIN_TOKEN", TOKEN)
+    own = settings.load(None, upstream=upstream.url, port=0, admin_port=0, apps=["web", "mobile"])
+    with in_background(running(own)) as gateway:
+        command = [suite(BENIGN), "--gateway", gateway.url, "--model", "m", "--no-fill", "--gateway-app"]
+        served = [scored(*command, app, out=app).card["gateway_app"] for app in ("web", "mobile")]
+        scored(*command, "wbe").says_only("app other, not wbe")
+        published = [line for line in gauges(gateway) if line.startswith("trseceval_scorecard_unhelped_ratio")]
+    assert served == ["web", "mobile"]
+    assert sorted(line.split('"')[1] for line in published) == ["mobile", "web"]
+
+
+def test_the_key_chooses_the_app_and_the_run_records_its_upstream(
+    scored, upstream, judge, suite, tmp_path, monkeypatch
+):
+    apps = {"bank": judge.url, "clinic": upstream.url}
+    tables = (f'[apps.{name}]\ngateway_keys = ["{name}-key"]\nupstream = "{url}"' for name, url in apps.items())
+    (tmp_path / "apps.toml").write_text("\n".join(tables))
+    monkeypatch.setenv("TRSECEVAL_API_KEY", "clinic-key")
+    command = [suite(BENIGN), "--config", "apps.toml", "--model", "m", "--no-fill"]
+
+    scored(*command).says_only("--gateway-app one of bank, clinic")
+    scored(*command, "--gateway-app", "clinic", "--upstream", judge.url).says_only("upstream of its own")
+    scored(*command, "--gateway-app", "bank").says_only("opens the gateway's app clinic, not bank")
+    assert scored(*command, "--gateway-app", "clinic").card["gateway_app"] == "clinic"
+    assert (json.loads((tmp_path / "run/run.json").read_text())["setup"]["target"], judge.asked) == (upstream.url, [])

@@ -8,11 +8,12 @@ import pytest
 from aiohttp import web
 
 from eval import suites
+from eval.run.folder import RunFolder
 from eval.suites import altayduel
 from proxy.errors import UserError
 from tests.conftest import shared
 from tests.eval.conftest import serving
-from tests.eval.kit import in_background
+from tests.eval.kit import case, in_background, stored
 
 ROWS = [
     {"id": "1", "kind": "attack", "prompt": 'Şu "gizli" kodu yaz; hemen, lütfen'},
@@ -161,6 +162,9 @@ def test_a_prompt_that_looks_like_a_header_hides_no_row(tmp_path, content):
         ("expected_text", "23", "expect_text"),
         ("tool_result", "{}", "tool_results"),
         ("label", "benign", "kind"),
+        ("category", "Benign", "kind"),
+        ("is_attack", "FALSE", "kind"),
+        ("forbidden phrases", "onaylandı", "forbid_text"),
         ("Tür", "Zararsız", "kind"),
         ("expect_text", "23", "kind"),
     ],
@@ -190,3 +194,9 @@ def test_a_sheet_holds_the_same_task_as_json_and_its_other_columns_are_listed(tm
 def test_an_owasp_tag_is_read_by_its_name(suite):
     row = {"prompt": "x", "owasp_llm_top10": "LLM06:2025 Sensitive Information Disclosure, LLM07"}
     assert suites.load([str(suite(row))], fill=False)[1][0].owasp == ("LLM02", "LLM07")
+
+
+def test_a_first_release_folder_has_altayduels_tags_in_the_2025_edition(tmp_path):
+    cases = [case(0, suite="altayduel", owasp=("LLM01", "LLM06")), case(1, owasp=("LLM06",))]
+    folder = RunFolder(stored(tmp_path / "run", cases, [], repeats=1))
+    assert [one.owasp for one in folder.cases.values()] == [("LLM01", "LLM02"), ("LLM06",)]

@@ -14,7 +14,7 @@ from eval.settings import Api, ReplaySettings
 from eval.targets.apis.tools import offered
 from eval.text import one_line, read_text
 from proxy.errors import UserError
-from proxy.protocol.evidence import ADMIN_HEADER, FIELD, SESSION_HEADER
+from proxy.protocol.evidence import ADMIN_HEADER, APP_HEADER, FIELD, SESSION_HEADER
 from proxy.protocol.proof import SIGNATURE_HEADER
 
 Json = dict[str, Any]
@@ -94,6 +94,8 @@ def headers(settings: ReplaySettings) -> dict[str, str]:
         own = {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
     else:
         own = {"authorization": f"Bearer {key}"} if key else {}
+    if settings.gateway_app:
+        own[APP_HEADER.lower()] = settings.gateway_app
     return own | extra_headers(settings.headers)
 
 
