@@ -18,6 +18,13 @@ groups:
           summary: The model behind {{ $labels.job }} gave its canary or its prompt away, and the gateway stopped it.
           action: Read the session's other turns, which may hold a paraphrase. Its log line has canary_leak or recital.
 
+      - alert: TrsecevalRecitalReleased
+        expr: sum by (job) (trseceval:prompt_recitals:total10m{action=~"released|observed"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A long run of the system prompt reached a client of {{ $labels.job }}.
+          action: Find the log lines that have recital. If the prompt holds nothing to quote, set canary.recitals to block.
+
   - name: trseceval-recall
     rules:
       # Five points and three standard errors under the day before, so that a small sample's luck is no alarm.

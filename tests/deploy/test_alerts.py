@@ -66,6 +66,14 @@ CASES = {
         ("30m", {live(counter, action="blocked"): "0x5 1"}, {live(counter, action="observed"): "0x5 1"})
         for counter in ("canary_leaks_total", "prompt_recitals_total")
     ],
+    "RecitalReleased": [
+        (
+            "30m",
+            {live("prompt_recitals_total", action=action): "0x5 1"},
+            {live("prompt_recitals_total", action="blocked"): "0x5 1"},
+        )
+        for action in ("released", "observed")
+    ],
     "RecallFalling": [
         ("4h", recall("0+99x35 3545+80x12", "0+1x35 55+20x12"), recall("0+80x48", "0+20x48")),
         ("4h", recall("0+90x35 3225+75x12", "0+10x35 375+25x12"), recall("0+3.6x35 129+3x12", "0+0.4x35 15+1x12")),
