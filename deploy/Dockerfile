@@ -2,7 +2,7 @@
 FROM python:3.11-slim AS build
 WORKDIR /src
 COPY . .
-RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir -c constraints.txt ".[redis]"
+RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir -c constraints.txt ".[otel,redis]"
 
 # tiktoken's vocabulary, for providers that report no usage. Without it those counts are labelled as estimates.
 ARG FETCH_VOCABULARY=yes

@@ -12,3 +12,5 @@ class Caller:
     session: str | None
     """What the application gave as `X-Session-Id`."""
     app: str
+    identity: str = ""
+    """Their key, or a JWT's issuer and subject."""

@@ -15,6 +15,10 @@ class Keys:
         """Only the last part may vary in length."""
         return hmac.digest(self._secret, b"\0".join((purpose, *parts)), "sha256")
 
+    def key_id(self, identity: str) -> str | None:
+        """What the log calls a caller's credential."""
+        return self.digest(b"key", identity.encode(errors="surrogateescape"))[:6].hex() if identity else None
+
     def canary(self, session: bytes) -> str:
         # No character repeats, so each one has a single place in the canary when it is spelled out.
         number = int.from_bytes(self.digest(b"canary", session))

@@ -23,7 +23,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A long run of the system prompt reached a client of {{ $labels.job }}.
-          action: Find the log lines that have recital. If the prompt holds nothing to quote, set canary.recitals to block.
+          action: Find the log lines with recital. If no answer need quote the prompt, set canary.recitals to block_all.
 
   - name: trseceval-recall
     rules:

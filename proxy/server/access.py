@@ -69,6 +69,7 @@ class Access:
             is_admin=is_admin,
             session=headers.get(SESSION_HEADER),
             app=app,
+            identity=identities[0] if identities else "",
         )
 
     def upstream_headers(self, headers: Mapping[str, str], app: str) -> Headers:

@@ -1,7 +1,7 @@
 """The apps of one reading of the settings, with all that serving them needs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proxy.app import App
 from proxy.errors import UserError
@@ -10,6 +10,7 @@ from proxy.server.access import Access
 from proxy.server.routes import Router
 from proxy.server.upstream import Upstream
 from proxy.settings import OTHER_APP, Settings
+from proxy.telemetry.policy import policy_hash
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,7 @@ class ServedApp:
     app: App
     router: Router
     upstream: Upstream
+    policy: str
 
 
 class Apps:
@@ -41,10 +43,10 @@ def _served(each: Mapping[str, Settings]) -> dict[str, ServedApp]:
     served: dict[str, ServedApp] = {}
     for name, settings in each.items():
         if twin := next((other for other in served.values() if other.app.settings == settings), None):
-            served[name] = ServedApp(App(name, settings, twin.app.guards, twin.app.slow), twin.router, twin.upstream)
+            served[name] = replace(twin, app=replace(twin.app, name=name))
         elif settings.upstream:
             router, upstream = Router(settings.upstream, settings), Upstream(settings.upstream, settings)
-            served[name] = ServedApp(App.of(name, settings), router, upstream)
+            served[name] = ServedApp(App.of(name, settings), router, upstream, policy_hash(settings))
         elif name == OTHER_APP:
             raise UserError("give the LLM API's base URL with --upstream, such as http://127.0.0.1:11434/v1")
         else:

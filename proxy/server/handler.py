@@ -47,7 +47,7 @@ class RequestHandler:
         self._worker = worker
         self._apps = worker.apps  # A reload swaps the worker's, and this request keeps its own.
         self._request = request
-        self._notes = RecordBuilder()
+        self._notes = RecordBuilder(request.headers.get("traceparent"))
         self._client = Downstream(worker, self._apps.settings, request, self._notes.request_id)
         self._offload = Offload(worker.threads, self._apps.settings.limits.scan_seconds)
         self._dialect = dialect_of("", "", request.headers)
@@ -98,6 +98,7 @@ class RequestHandler:
         caller = apps.access.caller(request.headers, is_admin=is_admin)
         served = apps.by_name[caller.app]
         notes.app, self._offload.always = caller.app, served.app.slow
+        notes.policy, notes.key_id = served.policy, apps.keyring[0].key_id(caller.identity)
         self._pipeline = pipeline = RequestPipeline(served.app, apps.keyring[0], caller)
         self._conversation = ConversationStore(self._worker.store, apps.keyring, pipeline)
         self._trial = TrialRecorder(TrialStore(self._worker.store, apps), pipeline)
@@ -163,7 +164,7 @@ class RequestHandler:
         elif not isinstance(body, bytes) and "Content-Encoding" not in given:
             headers += [("Content-Length", size) for size in given.getall("Content-Length", ())]
         self._client.forget_body()
-        self._notes.sending()
+        self._notes.sending(served.upstream.host)
         self._billed = True  # Until the upstream says otherwise: a client may leave while the model is at work.
         try:
             return await served.upstream.send(self._request.method, route.url, headers, body)

@@ -30,6 +30,7 @@ def trusted_authorities(settings: Settings) -> ssl.SSLContext:
 class Upstream:
     def __init__(self, base: str, settings: Settings) -> None:
         url = URL(base)
+        self.host = url.host
         # Looked up once: aiohttp's trust_env would do it on every request, and would send ~/.netrc upstream.
         bypassed = urllib.request.proxy_bypass(url.host_port_subcomponent or "")
         proxy = None if bypassed else urllib.request.getproxies().get(url.scheme)

@@ -16,6 +16,7 @@ from proxy.telemetry.log import log_line
 from proxy.telemetry.metrics import Metrics, ModelNames
 from proxy.telemetry.record import RequestRecord
 from proxy.telemetry.seeded_recall import SeededRecall
+from proxy.telemetry.spans import span_writer
 from proxy.telemetry.tokens import TokenCounter
 
 _FIXED_AT_START = ("host", "port", "admin_host", "admin_port", "workers", "state_dir", "store")
@@ -34,6 +35,7 @@ class Worker:
         self.bytes_in_flight = 0
         self._models = ModelNames(settings)
         self._log = LineWriter(log, self.metrics.log_lines_dropped.inc) if log else None
+        self._spans = span_writer()
         self._tasks: set[asyncio.Task[object]] = set()
         self._recall_task = asyncio.create_task(self.recall.run())
         self._announce_apps()
@@ -64,8 +66,9 @@ class Worker:
         seen = record.summary
         model = self._models.label(seen.model, accepted=record.status == 200) if seen else "other"
         self.metrics.observe(record, model)
+        trace_id = self._spans.write(record, model) if self._spans else None
         if self._log:
-            self._log.write(log_line(record, model))
+            self._log.write(log_line(record, model, trace_id))
 
     def later(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
@@ -78,6 +81,8 @@ class Worker:
         await self.apps.close()
         await self.store.close()
         self.threads.close()
+        if self._spans:
+            await asyncio.to_thread(self._spans.close)
         if self._log:
             self._log.close()
 

@@ -5,25 +5,30 @@ import time
 
 from proxy.settings import OTHER_APP
 from proxy.telemetry.record import Mode, Outcome, RequestRecord, Summary, Traffic
+from proxy.telemetry.trace_context import trace_parent
 
 
 class RecordBuilder:
-    def __init__(self) -> None:
+    def __init__(self, traceparent: str | None) -> None:
         self.request_id = os.urandom(12).hex()
         self.traffic: Traffic = "live"
         self.api = "other"
         self.app = OTHER_APP
+        self.key_id: str | None = None
+        self.policy: str | None = None
         self.status: int | None = None
         self.error: str | None = None
         self.store_failed = False
         self.overhead = 0.0
         self.first_token: float | None = None
         self._started = time.perf_counter()
+        self._parent = trace_parent(traceparent)
+        self._host: str | None = None
         self._sent: float | None = None
         self._upstream: float | None = None
 
-    def sending(self) -> None:
-        self._sent = self._clock()
+    def sending(self, host: str | None) -> None:
+        self._host, self._sent = host, self._clock()
 
     def spoke(self) -> None:
         self.first_token = time.perf_counter() - self._started
@@ -46,6 +51,11 @@ class RecordBuilder:
             overhead=self.overhead,
             upstream=self._upstream,
             first_token=self.first_token,
+            duration=time.perf_counter() - self._started,
+            key_id=self.key_id,
+            upstream_host=self._host,
+            policy=self.policy,
+            parent=self._parent,
             summary=summary,
         )
 

@@ -9,13 +9,17 @@ import orjson
 from proxy.telemetry.record import RequestRecord
 
 
-def log_line(record: RequestRecord, model: str) -> bytes:
+def log_line(record: RequestRecord, model: str, trace_id: str | None) -> bytes:
     line: dict[str, Any] = {
         "request_id": record.request_id,
         "traffic": record.traffic,
         "mode": record.mode,
         "api": record.api,
         "app": record.app,
+        "key_id": record.key_id,
+        "upstream": record.upstream_host,
+        "policy": record.policy,
+        "trace_id": record.parent.trace_id if record.parent else trace_id,
         "outcome": record.outcome,
         "status": record.status,
         "error": record.error,

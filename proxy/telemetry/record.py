@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from proxy.guards.report import GuardReport
 from proxy.protocol.evidence import Evidence, Finish, Tokens
+from proxy.telemetry.trace_context import TraceParent
 
 Outcome = Literal["ok", "blocked", "relayed", "rejected", "upstream_error", "client_closed", "error"]
 Mode = Literal["enforce", "observe"]
@@ -44,6 +45,13 @@ class RequestRecord(NamedTuple):
     overhead: float
     upstream: float | None
     first_token: float | None
+    duration: float
+    key_id: str | None
+    """A keyed hash of the caller's credential."""
+    upstream_host: str | None
+    """None if nothing was sent."""
+    policy: str | None
+    parent: TraceParent | None
     summary: Summary | None
 
     def evidence(self) -> Evidence | None:
