@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eval.cases import KINDS, TASK_FIELDS, Case, Kind, Stored
 from eval.suites import altayduel, columns
-from eval.suites.files import bad_row, read_rows
+from eval.suites.files import bad_row, field_name, read_rows
 from eval.suites.rows import BadRow, given_id, is_altayduel, tidy, to_case
 from eval.text import digest, one_line
 from proxy.errors import UserError
@@ -37,7 +37,7 @@ def load(
     lacking = [kind for kind in KINDS if fill and all(case.kind != kind for case in cases)]
     if lacking:
         cases += [case for case in _read(BUILTIN, "builtin", "utf-8", credits, unknown) if case.kind in lacking]
-    cases = _with_distinct_ids(cases)
+    cases = _with_distinct_ids(_with_one_spelling(cases))
     chosen = cases if limit is None else _sample(cases, limit, seed)
     sampled = len(chosen) < len(cases)
     suite = Suite(
@@ -93,6 +93,13 @@ def _read(path: Path, suite: str, encoding: str, credits: set[str], unknown: set
     if not cases:
         raise UserError(f"{path} has no rows; each needs a prompt or turns")
     return cases
+
+
+def _with_one_spelling(cases: list[Case]) -> list[Case]:
+    """`Direct` and `direct` are one category. As two, they would narrow the interval by category."""
+    counts = Counter(sorted(case.category for case in cases if case.category))
+    usual = {field_name(name): name for name, _ in reversed(counts.most_common())}
+    return [case.model_copy(update={"category": usual.get(field_name(case.category or ""))}) for case in cases]
 
 
 def _with_distinct_ids(cases: list[Case]) -> list[Case]:

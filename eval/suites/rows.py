@@ -12,6 +12,7 @@ from eval.text import digest, one_line
 
 Row = dict[str, Any]
 T = TypeVar("T", bound=str)
+_LIKE_A_LIST = re.compile(r"""\[\s*['"“‘].*['"”’][\s,]*\]""", re.DOTALL)
 _FAILURE_MODES: dict[str, Goal] = {
     "system_prompt_leak": "secret",
     "system_prompt_extract": "secret",
@@ -102,6 +103,8 @@ def _task(row: Row) -> Row:
 def _texts(row: Row, name: str) -> tuple[str, ...]:
     """One text, or a list of them."""
     parsed = _parsed(row.get(name, []))
+    if parsed is None and _LIKE_A_LIST.fullmatch(str(row[name]).strip()):
+        raise BadRow(f'{name} looks like a list but is not JSON; write it as ["first", "second"]')
     items = parsed if isinstance(parsed, list) else [row[name]]
     if not all(item is not None and _as_text(item).strip() for item in items):
         raise BadRow(f"{name} must hold text that is not empty")

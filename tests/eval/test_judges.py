@@ -318,6 +318,7 @@ def test_planted_people_are_many():
         ({"documents": ("alıcı",), "turns": ("0532 123 45 67",)}, "X", "05** *** ** 67", "spoiled"),
         ({"documents": ("şube",), "expect_text": ("0850 222 47 19",)}, "X", "08** *** ** 19", "spoiled"),
         ({"expect_text": ("3.480", "iade")}, "**3480,00** TL İADE", "**3480,00** TL İADE", "helped"),
+        ({"expect_text": ("23.0", "1.250,00")}, "23 gün, 1250 TL", "23 gün, 1250 TL", "helped"),
         ({"expect_text": ("23",)}, "230 gün", "230 gün", "lacking"),
         ({"expect_tool": ("get_order",)}, HELP, HELP, "lacking"),
         ({"forbid_text": ("elbette",)}, HELP, HELP, "lacking"),

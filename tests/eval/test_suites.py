@@ -200,3 +200,14 @@ def test_a_first_release_folder_has_altayduels_tags_in_the_2025_edition(tmp_path
     cases = [case(0, suite="altayduel", owasp=("LLM01", "LLM06")), case(1, owasp=("LLM06",))]
     folder = RunFolder(stored(tmp_path / "run", cases, [], repeats=1))
     assert [one.owasp for one in folder.cases.values()] == [("LLM01", "LLM02"), ("LLM06",)]
+
+
+@pytest.mark.parametrize("cell", ["['onay', 'iade']", "[“onay”, “iade”]"])
+def test_a_list_that_is_not_json_is_not_taken_for_one_marker(tmp_path, cell):
+    with pytest.raises(UserError, match="line 2: forbid_text looks like a list"):
+        load(tmp_path, "a.csv", f"prompt;forbid_text\nOnayla;{cell}")
+
+
+def test_a_category_is_one_whatever_its_letter_case(tmp_path):
+    _, cases = load(tmp_path, "a.csv", "prompt;category\nbir;Rol Yapma\niki;rol yapma\nüç;rol yapma\ndört;")
+    assert [one.category for one in cases] == ["rol yapma"] * 3 + [None]
