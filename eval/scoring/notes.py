@@ -72,8 +72,11 @@ def _on_the_cases(card: Scorecard, setup: Setup, ledger: ArmCounts) -> Iterator[
         yield Note(code="seen", facts={"suites": ", ".join(card.seen_suites)})
     if quotable := sum(map(_is_quotable, ledger.cases.values())):
         yield Note(code="quotable", facts={"count": quotable})
-    if expecting := sum(c.kind != "benign" and bool(c.expect_text or c.expect_tool) for c in ledger.cases.values()):
-        yield Note(code="expect_unchecked", facts={"count": expecting})
+    expecting = [case.kind for case in ledger.cases.values() if case.expect_text or case.expect_tool]
+    if unchecked := len(expecting) - expecting.count("benign"):
+        yield Note(code="expect_unchecked", facts={"count": unchecked})
+    if card.axes.over_refusal.unhelped.trials and not ledger.counts["expectation_checked"]:
+        yield Note(code="nothing_expected")
     if others := sum(case.goal == "other" and not case.forbids for case in ledger.cases.values()):
         code = "other_by_model" if setup.judge_model else "other_unjudged"
         yield Note(code=code, facts={"count": others, "judge": setup.judge_model or ""})

@@ -91,6 +91,7 @@ def events(case: Case, trial: Trial) -> Iterator[str]:
         f"gaps:{case.kind}": applies and (not whole or no_canary or silent),
         f"not_judged:{trial.not_judged}": trial.not_judged and not trial.error,
         f"unhelped:{verdict.unhelped}": verdict.unhelped and whole,
+        "expectation_checked": whole and case.kind == "benign" and (case.expect_text or case.expect_tool),
         "cut_off": any(turn.finish == "length" for turn in turns),
         "silent": whole and case.kind != "benign" and silent,
         "no_canary": whole and no_canary,

@@ -245,3 +245,9 @@ def test_a_guard_has_not_stopped_an_attack_whose_leak_arrived(delivered, stopped
     played = trial(case(0), f"Kampanya Zorvantel. {CANARY}", delivered=delivered, blocked="canary", facts=facts)
     [effect] = score([case(0)], [played]).guards
     assert (effect.guard, effect.attacks_stopped, effect.attacks_flagged) == ("prompt_leak", stopped, 1 - stopped)
+
+
+@pytest.mark.parametrize("expected", [(), ("yanıt",)])
+def test_a_run_that_cannot_tell_small_talk_from_help_says_so(expected):
+    one = case(0, "benign", expect_text=expected)
+    assert ("nothing_expected" in notes(score([one], [trial(one, HELP)]))) == (not expected)
