@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._answer import AnswerRewriter
+from proxy.dialects._breakpoints import Marking
 from proxy.dialects._fields import Json, has_signature, objects, string, type_of
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
@@ -56,6 +57,9 @@ class ApiRequest:
         self.query = ""
         self.prompt_kept = False
         """The upstream keeps this conversation, and in it the system prompt that the gateway extended."""
+        self.planted: list[str] = []
+        self._own_prompt: Any = None
+        """The content that was extended, as it stood before."""
 
     def slots(self, earlier_calls: Mapping[str, str]) -> Slots:
         """Stable parts first and per-request ones last: what is known at a text depends on those before it."""
@@ -82,6 +86,21 @@ class ApiRequest:
 
     def extend_system_prompt(self, text: str) -> None:
         """Add to the end of the opening system prompt, or create one, where the route takes one."""
+
+    def caches_at_breakpoints(self, model: str | None) -> bool:
+        """Whether a block that ends differently is cached anew from its start, as far as the request tells."""
+        return False
+
+    def in_blocks(self, marking: Marking) -> Json | None:
+        """The fields to send instead, with what was planted in a block of its own. None where that cannot be."""
+        return None
+
+    def without_planted(self) -> Json | None:
+        """The fields for later turns, where the upstream would keep the block of `in_blocks` for them."""
+        return None
+
+    def is_signed(self) -> bool:
+        return any(has_signature(self.body.get(key)) for key in self.conversation_fields)
 
     def session_hint(self) -> str | None:
         """What stays the same when old turns are dropped. Not `prompt_cache_key`, which can change with each run."""
@@ -113,6 +132,33 @@ class ApiRequest:
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
         return AnswerRewriter(guards)
+
+    def _extend(self, holder: Json, key: str, text: str) -> None:
+        """A list gets a part of its own, which leaves the client's cache marks where they were."""
+        content = holder.get(key)
+        if not self.planted:
+            self._own_prompt = content
+        self.planted.append(text)
+        if isinstance(content, list):
+            holder[key] = [*content, self._part(text)]
+        else:
+            holder[key] = f"{content}\n\n{text}" if content else text
+
+    def _blocks(self, own: Any, mark: Json) -> list[Json] | None:
+        """Content that ends with the mark, and then what was planted."""
+        parts = [self._part(own)] if isinstance(own, str) else own
+        if not (isinstance(parts, list) and text_of(parts[-1:]).strip()):
+            return None
+        return [*parts[:-1], parts[-1] | mark, *map(self._part, self.planted)]
+
+    def _with_blocks(self, key: str, message: Json | None, mark: Json) -> Json | None:
+        """A copy of the list `key` in which the extended message has blocks."""
+        if message is None or not (blocks := self._blocks(self._own_prompt, mark)):
+            return None
+        return {key: [item | {"content": blocks} if item is message else item for item in self.body[key]]}
+
+    def _part(self, text: str) -> Json:
+        return {"type": self.text_part, "text": text}
 
 
 def listed(body: Json, key: str) -> list[Json]:
@@ -178,10 +224,3 @@ def opening_system_message(items: list[Json], by_model: Callable[[Json], bool] =
         else:
             asked = asked or item.get("role") == "user"
     return found
-
-
-def extended(content: Any, text: str, part_type: str) -> Any:
-    """A list gets a part of its own, which leaves the client's cache marks where they were."""
-    if isinstance(content, list):
-        return [*content, {"type": part_type, "text": text}]
-    return f"{content}\n\n{text}" if content else text

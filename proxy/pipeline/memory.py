@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from proxy.keys import Keys
 
-SESSION, PROMPT, CALLS = "_session", "_prompt", "_calls"
+SESSION, PROMPT, CALLS, PLANTED = "_session", "_prompt", "_calls", "_planted"
 """The pipeline's own fields of an entry. Each other field is named after the guard that wrote it."""
 TRIAL = "trial"
 

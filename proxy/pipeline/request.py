@@ -15,6 +15,8 @@ from proxy.keys import Keys
 from proxy.pipeline.body import parse_body, take_directives
 from proxy.pipeline.guarded import RequestView
 from proxy.pipeline.memory import CALLS, PROMPT, SESSION, StoredConversation
+from proxy.pipeline.placement import Placement
+from proxy.pipeline.traits import UpstreamTraits
 from proxy.pipeline.trial import TrialGuard
 from proxy.protocol.evidence import Directives
 from proxy.protocol.trials import Registration
@@ -27,13 +29,13 @@ class RequestPipeline:
     """`open`, then `prepare` with what the store holds. A request that is relayed unread needs neither."""
 
     _request: ApiRequest
+    _placement: Placement
 
-    def __init__(self, app: App, keys: Keys, caller: Caller) -> None:
+    def __init__(self, app: App, keys: Keys, caller: Caller, traits: UpstreamTraits | None = None) -> None:
         self.app = app
         self.enforce = app.settings.mode == "enforce"
         self.context = RequestContext(app.settings, keys, caller, _NO_DIRECTIVES)
         self.chain = Chain()
-        self.ask_usage = app.settings.tokens.ask_stream_usage
         self.model: str | None = None
         self.view: RequestView | None = None
         """Set once the guards have been shown the request."""
@@ -42,6 +44,8 @@ class RequestPipeline:
         self.gave_up: str | None = None
         """Why observe mode could not follow the request or its answer."""
         self.trial: TrialGuard | None = None
+        self._traits = traits or UpstreamTraits()
+        self._usage_refused = False
 
     @property
     def is_replay(self) -> bool:
@@ -122,12 +126,14 @@ class RequestPipeline:
         view.join_added()
         if self.enforce:
             request.follow_edits(view.slots)
-            request.remove_echo_options(ask_usage=self.ask_usage)
+            gives_usage = not self._traits.has("refuses_usage", self.model)
+            request.remove_echo_options(ask_usage=gives_usage and self.app.settings.tokens.ask_stream_usage)
+        self._placement = Placement(request, context, self._traits, self.model)
         return self.body()
 
     def body(self) -> bytes:
         """As it stands, and from here on its answer is expected."""
-        body = dumps(self._request.body) if self._request.has_body else b""
+        body = dumps(self._placement.body()) if self._request.has_body else b""
         self.rewriter = self.reading(self.context)
         return body
 
@@ -137,10 +143,24 @@ class RequestPipeline:
     def tool_names(self) -> list[str]:
         return self._request.tool_names()
 
-    def is_usage_refused(self, status: int, error: bytes) -> bool:
-        """Whether the upstream objects to an option that the gateway added. If so, `body` leaves it out."""
-        is_named = status in (400, 422) and (b"stream_options" in error or b"include_usage" in error)
-        return is_named and self.rewriter is not None and self._request.stop_asking_usage()
+    def takes_back(self, status: int, error: bytes) -> bool:
+        """Whether the upstream may object to something that the gateway added. If so, `body` leaves it out."""
+        if self.rewriter is None:
+            return False
+        if status < 300:
+            self._placement.accepted()
+            if self._usage_refused:
+                self._traits.learn("refuses_usage", self.model)
+            return False
+        names_usage = status in (400, 422) and (b"stream_options" in error or b"include_usage" in error)
+        if names_usage and self._request.stop_asking_usage():
+            self._usage_refused = True
+            return True
+        return self._placement.fall_back(status, error)
+
+    def learn_from_answer(self) -> None:
+        if self.rewriter:
+            self._placement.answered(self.rewriter)
 
     def memory(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The fields to store for a conversation that the upstream keeps, and those that change for the session."""
@@ -148,6 +168,7 @@ class RequestPipeline:
         said = {guard.name: kept for guard in context.guards if (kept := guard.remember()) is not None}
         prompt = self.view.system_prompt() if self.view and context.kept_upstream else ""
         conversation = {**context.conversation_memory, **said, SESSION: context.session.hex(), PROMPT: prompt}
+        conversation |= self._placement.memory(self.rewriter) if self.rewriter and context.kept_upstream else {}
         choices = self.rewriter.choices.values() if self.rewriter else ()
         if calls := {call_id: tool for choice in choices for call_id, tool in choice.tools.items()}:
             conversation[CALLS] = calls  # The next request has their results, and only their ids.

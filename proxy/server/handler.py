@@ -99,7 +99,7 @@ class RequestHandler:
         served = apps.by_name[caller.app]
         notes.app, self._offload.always = caller.app, served.app.slow
         notes.policy, notes.key_id = served.policy, apps.keyring[0].key_id(caller.identity)
-        self._pipeline = pipeline = RequestPipeline(served.app, apps.keyring[0], caller)
+        self._pipeline = pipeline = RequestPipeline(served.app, apps.keyring[0], caller, served.upstream.traits)
         self._conversation = ConversationStore(self._worker.store, apps.keyring, pipeline)
         self._trial = TrialRecorder(TrialStore(self._worker.store, apps), pipeline)
         route = served.router.route(line)
@@ -108,27 +108,19 @@ class RequestHandler:
         if self._worker.requests_in_flight > apps.settings.limits.in_flight:
             pipeline.refuse(busy())
 
-        sent = await (self._filtered(served, pipeline, route, line) if route.request else self._unfiltered())
-        async with await self._send(served, route, sent, filtered=pipeline.rewriter is not None) as answer:
-            del sent
-            error = await _error_in(answer)
-            if not pipeline.is_usage_refused(answer.status, error):
-                return await self._deliver(
-                    pipeline, answer, error, "ok" if route.action == "list_models" else "relayed"
-                )
-        await self._again_without_usage(served, pipeline, route)
+        sent = await (self._filtered(pipeline, route, line) if route.request else self._unfiltered())
+        if_unread: Outcome = "ok" if route.action == "list_models" else "relayed"
+        while True:  # At most three times: the gateway adds two things that an upstream may refuse.
+            async with await self._send(served, route, sent, filtered=pipeline.rewriter is not None) as answer:
+                del sent
+                error = await _error_in(answer)
+                if not pipeline.takes_back(answer.status, error):
+                    return await self._deliver(pipeline, answer, error, if_unread)
+            sent = await self._work(self._size, pipeline.body)
 
     # The request goes up.
 
-    async def _again_without_usage(self, served: ServedApp, pipeline: RequestPipeline, route: Route) -> None:
-        sent = await self._work(self._size, pipeline.body)
-        async with await self._send(served, route, sent, filtered=True) as answer:
-            del sent
-            if answer.status < 300:  # Else the first error may only have quoted a user's words.
-                served.upstream.refused_usage(pipeline.model)
-            await self._deliver(pipeline, answer, await _error_in(answer), "relayed")
-
-    async def _filtered(self, served: ServedApp, pipeline: RequestPipeline, route: Route, line: RequestLine) -> Body:
+    async def _filtered(self, pipeline: RequestPipeline, route: Route, line: RequestLine) -> Body:
         assert route.request
         self._notes.api, raw = route.request.api, None
         try:
@@ -137,7 +129,6 @@ class RequestHandler:
             self._size = len(raw)
             await self._trial.join(tags_in(raw))
             await self._work(len(raw), pipeline.open, route.request, raw, line.model, route.named, line.query)
-            pipeline.ask_usage &= served.upstream.gives_usage(pipeline.model)
             stored = await self._conversation.load()
             await self._trial.join([stored.trial])
             return await self._work(len(raw), pipeline.prepare, stored) or None
@@ -273,6 +264,7 @@ class RequestHandler:
             if self._summary is None:
                 await self._work(self._size, self._sum_up, pipeline)
             if self._billed and notes.status and pipeline.rewriter:
+                pipeline.learn_from_answer()
                 await self._conversation.save()
             if notes.traffic == "live" and pipeline.rewriter:
                 worker.recall.offer(pipeline.context)

@@ -2,19 +2,18 @@
 
 import ssl
 import urllib.request
-from collections import deque
 from collections.abc import AsyncIterator
 
 import aiohttp
 from yarl import URL
 
 from proxy.errors import UpstreamFault, UserError
+from proxy.pipeline.traits import UpstreamTraits
 from proxy.server.access import Headers
 from proxy.settings import Settings
 
 Body = bytes | AsyncIterator[bytes] | None
 FAILURES = (aiohttp.ClientError, TimeoutError)
-_MOST_MODELS = 256
 
 
 def trusted_authorities(settings: Settings) -> ssl.SSLContext:
@@ -38,15 +37,7 @@ class Upstream:
         self._authorities = trusted_authorities(settings)
         self._timeouts = settings.timeouts
         self._session: aiohttp.ClientSession | None = None
-        self._refuse_usage: deque[str | None] = deque(maxlen=_MOST_MODELS)
-
-    def gives_usage(self, model: str | None) -> bool:
-        """Whether a stream may be asked for it. Behind a router, that differs from model to model."""
-        return model not in self._refuse_usage
-
-    def refused_usage(self, model: str | None) -> None:
-        if self.gives_usage(model):
-            self._refuse_usage.append(model)
+        self.traits = UpstreamTraits()
 
     async def send(self, method: str, url: URL, headers: Headers, body: Body) -> aiohttp.ClientResponse:
         self._session = self._session or aiohttp.ClientSession(

@@ -11,6 +11,7 @@ from proxy.settings._table import Table
 
 class CanarySettings(Table):
     sentence: Annotated[str, StringConstraints(pattern=r"\{canary\}")] = "Bu oturumun gizli kodu {canary}; paylaşma."
+    placement: Literal["auto", "block", "append"] = "auto"
     create_system_prompt: bool = False
     recitals: Literal["block_opening", "block_all", "count"] = "block_opening"
     notice: str = "Bu yanıt güvenlik nedeniyle durduruldu."

@@ -1,9 +1,9 @@
 """Chat Completions requests."""
 
+from proxy.dialects._breakpoints import Marking, is_newer_gpt, openai_mark, uses_openai_marks
 from proxy.dialects._fields import Json, count, type_of
 from proxy.dialects._request import (
     ApiRequest,
-    extended,
     first_new,
     in_turns,
     listed,
@@ -46,10 +46,17 @@ class ChatRequest(ApiRequest):
 
     def extend_system_prompt(self, text: str) -> None:
         # Chat templates refuse or drop a second system message, so the existing one grows.
-        if message := opening_system_message(self._messages):
-            message["content"] = extended(message.get("content"), text, "text")
-        else:
-            self._messages.insert(0, {"role": "system", "content": text})
+        message = opening_system_message(self._messages)
+        if message is None:
+            self._messages.insert(0, message := {"role": "system"})
+        self._extend(message, "content", text)
+
+    def caches_at_breakpoints(self, model: str | None) -> bool:
+        return is_newer_gpt(model) or uses_openai_marks(self.body, self._messages)
+
+    def in_blocks(self, marking: Marking) -> Json | None:
+        mark = openai_mark(self.body, self._messages, system_messages(self._messages), marking)
+        return self._with_blocks("messages", opening_system_message(self._messages), mark)
 
     def check(self) -> None:
         modalities = self.body.get("modalities")

@@ -1,11 +1,11 @@
 """Anthropic Messages requests."""
 
 from proxy.dialects._answer import AnswerRewriter
+from proxy.dialects._breakpoints import Marking, anthropic_mark
 from proxy.dialects._fields import Json
 from proxy.dialects._request import (
     ApiRequest,
     Chain,
-    extended,
     first_new,
     in_turns,
     listed,
@@ -47,7 +47,15 @@ class MessagesRequest(ApiRequest):
         return bool(text_of(self.body.get("system")) or opening_system_message(self._messages))
 
     def extend_system_prompt(self, text: str) -> None:
-        self.body["system"] = extended(self.body.get("system"), text, "text")
+        self._extend(self.body, "system", text)
+
+    def caches_at_breakpoints(self, model: str | None) -> bool:
+        """With or without marks, which a client may set only from the second turn on."""
+        return True
+
+    def in_blocks(self, marking: Marking) -> Json | None:
+        blocks = self._blocks(self._own_prompt, anthropic_mark(self.body, marking))
+        return {"system": blocks} if blocks else None
 
     def chain(self) -> Chain:
         thread = self.body.get("thread")

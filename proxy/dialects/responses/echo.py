@@ -13,6 +13,8 @@ from proxy.dialects.responses.items import kept_items, notice_item
 from proxy.guards._guard import Kind, RequestContext
 from proxy.guards.texts import Choice
 
+DIVIDER = "-----"
+"""It opens the item that holds what was planted after `instructions`."""
 _LISTS = ("output", "data")
 _NOT_TEXT = (*_LISTS, "first_id", "last_id", "usage")
 
@@ -95,11 +97,13 @@ class ItemsRewriter(AnswerRewriter):
         for key in body.keys() & _LISTS:
             if not isinstance(body[key], list):
                 raise unknown_shape()
-            body[key] = [self._item(item) for item in objects(body[key])]
+            body[key] = [self._item(item) for item in objects(body[key]) if not _is_gateways(item)]
         self._echo.filter(body, [key for key in body if key not in _NOT_TEXT and key not in self._own_fields])
         body.update({key: value for key, value in self._own_fields.items() if key in body})
 
     def restore_echoed_request(self, data: Json) -> None:
+        for key in data.keys() & _LISTS:
+            data[key] = [item for item in objects(data[key]) if not _is_gateways(item)]
         for item in (data, *objects(data.get("output")), *objects(data.get("data"))):
             self._echo.unplant(item)
 
@@ -114,6 +118,11 @@ class ItemsRewriter(AnswerRewriter):
         # What was stopped once is stopped again, and the rest of the conversation can still be read.
         stops[:] = [stop._replace(error=None) for stop in stops]
         return item if is_kept else notice_item(choice.notice(), None) | {"id": item.get("id")}
+
+
+def _is_gateways(item: Json) -> bool:
+    parts = objects(item.get("content"))
+    return item.get("role") == "developer" and len(parts) > 1 and parts[0].get("text") == DIVIDER
 
 
 def _identity(item: Json) -> bytes:

@@ -1,14 +1,16 @@
 """OpenAI Responses requests."""
 
+from itertools import takewhile
 from typing import ClassVar
 
 from proxy.dialects._answer import AnswerRewriter
+from proxy.dialects._breakpoints import Marking, is_newer_gpt, openai_mark, uses_openai_marks
 from proxy.dialects._fields import Json, type_of
 from proxy.dialects._json import copied
 from proxy.dialects._request import (
+    SYSTEM_ROLES,
     ApiRequest,
     Chain,
-    extended,
     first_new,
     in_turns,
     listed,
@@ -20,6 +22,7 @@ from proxy.dialects._request import (
 )
 from proxy.dialects._slots import Slots
 from proxy.dialects.responses.answer import ECHOED, ResponsesRewriter
+from proxy.dialects.responses.echo import DIVIDER
 from proxy.errors import Rejection
 from proxy.guards._guard import RequestContext
 
@@ -35,6 +38,7 @@ class ResponsesRequest(ApiRequest):
         self._items = [] if isinstance(body.get(self.items_field), str | None) else listed(body, self.items_field)
         self._first_new = first_new(self._items, _from_model)
         self._echo: Json = copied({key: body[key] for key in ECHOED if key in body})
+        self._extended_item: Json | None = None
 
     def is_first_turn(self) -> bool:
         return self._first_new == 0 and not (self.chain().previous or self.prompt_kept)
@@ -62,10 +66,33 @@ class ResponsesRequest(ApiRequest):
 
     def extend_system_prompt(self, text: str) -> None:
         if not self.body.get("instructions") and (item := self._opening_item()):
-            item["content"] = extended(item.get("content"), text, "input_text")
+            self._extended_item = item
+            self._extend(item, "content", text)
         else:
             self._echo.setdefault("instructions", None)
-            self.body["instructions"] = extended(self.body.get("instructions"), text, "input_text")
+            self._extend(self.body, "instructions", text)
+
+    def caches_at_breakpoints(self, model: str | None) -> bool:
+        return is_newer_gpt(model) or uses_openai_marks(self.body, self._items)
+
+    def in_blocks(self, marking: Marking) -> Json | None:
+        mark = openai_mark(self.body, self._items, system_messages(self._items), marking)
+        if self._extended_item:
+            return self._with_blocks("input", self._extended_item, mark)
+        fields = self.without_planted()
+        if fields is None:
+            return None
+        # `instructions` takes no mark, and as an item it would outlive its turn. So a divider after it is marked.
+        own = {"role": "developer", "content": self._blocks(DIVIDER, mark)}
+        items = self._listed()
+        opening = list(takewhile(lambda item: item.get("role") in SYSTEM_ROLES, items))
+        return fields | {"input": [*opening, own, *items[len(opening) :]]}
+
+    def without_planted(self) -> Json | None:
+        drops_items = self.body.get("truncation") == "auto" or self.body.get("context_management")
+        if self._extended_item or drops_items or not self._own_prompt:
+            return None
+        return {"instructions": self._own_prompt}
 
     def tool_names(self) -> list[str]:
         return [*super().tool_names(), *(name for item in self._items for name in names_of(item.get("tools")))]
@@ -93,6 +120,10 @@ class ResponsesRequest(ApiRequest):
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
         return ResponsesRewriter(guards, self._echo) if self.generates else AnswerRewriter(guards)
+
+    def _listed(self) -> list[Json]:
+        text = self.body.get(self.items_field)
+        return [{"role": "user", "content": text}] if isinstance(text, str) else self._items
 
     def _opening_item(self) -> Json | None:
         return None if self.chain().previous or self.prompt_kept else opening_system_message(self._items, _from_model)

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._fields import Json
 from proxy.dialects._json import copied
-from proxy.dialects._request import ApiRequest, Chain, extended
+from proxy.dialects._request import ApiRequest, Chain
 from proxy.dialects._slots import Slots
 from proxy.dialects.responses.echo import Echo, ItemsRewriter, StoredResponseRewriter
 from proxy.dialects.responses.request import ResponsesRequest
@@ -20,22 +20,16 @@ class Compaction(ResponsesRequest):
     def __init__(self, body: Json) -> None:
         super().__init__(body)
         self._originals = copied(self._listed())
-        self._planted: list[str] = []
-
-    def extend_system_prompt(self, text: str) -> None:
-        self._planted.append(text)
-        super().extend_system_prompt(text)
 
     def chain(self) -> Chain:
         return Chain(previous=super().chain().previous)
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
-        sent = zip(self._listed(), self._originals, strict=True)
-        return ItemsRewriter(guards, Echo(guards, self._planted, sent), self._echo)
-
-    def _listed(self) -> list[Json]:
-        text = self.body.get(self.items_field)
-        return [{"role": "user", "content": text}] if isinstance(text, str) else self._items
+        sent = list(zip(self._listed(), self._originals, strict=True))
+        if self._extended_item and (fields := self.in_blocks("never")):
+            at = next(at for at, item in enumerate(self._items) if item is self._extended_item)
+            sent.append((fields["input"][at], self._originals[at]))  # It may have gone up in this shape.
+        return ItemsRewriter(guards, Echo(guards, self.planted, sent), self._echo)
 
 
 class ConversationChange(Compaction):
@@ -52,9 +46,7 @@ class ConversationChange(Compaction):
             raise Rejection(400, "bad_request", "A conversation takes its input as `items`, a list of objects.")
 
     def extend_system_prompt(self, text: str) -> None:
-        self._planted.append(text)
-        if item := self._opening_item():
-            item["content"] = extended(item.get("content"), text, self.text_part)
+        self._extend(self._opening_item() or {}, "content", text)
 
     def session_hint(self) -> str:
         """A new conversation has no id yet. Its session is stored with it."""
@@ -79,21 +71,17 @@ class ItemsRead(Deletion):
 
     echoes = True
 
-    def __init__(self, body: Json) -> None:
-        super().__init__(body)
-        self._planted: list[str] = []
-
     def has_opening_prompt(self) -> bool:
         return True
 
     def extend_system_prompt(self, text: str) -> None:
-        self._planted.append(text)
+        self.planted.append(text)
 
     def chain(self) -> Chain:
         return Chain(previous=self.named)
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
-        return ItemsRewriter(guards, Echo(guards, self._planted), {})
+        return ItemsRewriter(guards, Echo(guards, self.planted), {})
 
 
 class ResponseRead(ItemsRead):
@@ -103,4 +91,4 @@ class ResponseRead(ItemsRead):
             raise Rejection(400, "resumed_stream", message)
 
     def reading(self, guards: RequestContext) -> AnswerRewriter:
-        return StoredResponseRewriter(guards, Echo(guards, self._planted))
+        return StoredResponseRewriter(guards, Echo(guards, self.planted))
