@@ -15,7 +15,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 def _own_environment(monkeypatch, tmp_path):
     """No test reads the developer's settings or keys, or writes to their state folder."""
     for name in list(os.environ):
-        if name.startswith(("TRSECEVAL_", "OPENAI_", "ANTHROPIC_")):
+        if name.startswith(("TRSECEVAL_", "OTEL_", "OPENAI_", "ANTHROPIC_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TRSECEVAL_STATE_DIR", str(tmp_path / "state"))
 

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from proxy.errors import UserError
+from trseceval.audit import audit
 from trseceval.compare import compare
 from trseceval.demo import demo
 from trseceval.replay import replay
@@ -37,7 +38,7 @@ app = typer.Typer(
     # A traceback with locals would print personal data.
     pretty_exceptions_enable=False,
 )
-for command in (demo, serve, replay, report, compare, scan):
+for command in (demo, serve, replay, report, compare, audit, scan):
     app.command(cls=_Command)(command)
 
 

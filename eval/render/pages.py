@@ -22,14 +22,14 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 def scorecard(card: Scorecard, setup: Setup, shown: list[Transcript], reading: ReportSettings) -> Iterator[bytes]:
     marks = [mark for mark in transcripts.MARKS if any(transcript.mark == mark for transcript in shown)]
-    return _render("scorecard.html", reading, card=card, setup=setup, transcripts=shown, marks=marks)
+    return render("scorecard.html", reading, card=card, setup=setup, transcripts=shown, marks=marks)
 
 
 def comparison(found: Comparison, reading: ReportSettings) -> Iterator[bytes]:
-    return _render("comparison.html", reading, found=found, most=transcripts.MOST)
+    return render("comparison.html", reading, found=found, most=transcripts.MOST)
 
 
-def _render(name: str, reading: ReportSettings, **context: object) -> Iterator[bytes]:
+def render(name: str, reading: ReportSettings, **context: object) -> Iterator[bytes]:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,

@@ -98,7 +98,8 @@ class RequestHandler:
         caller = apps.access.caller(request.headers, is_admin=is_admin)
         served = apps.by_name[caller.app]
         notes.app, self._offload.always = caller.app, served.app.slow
-        notes.policy, notes.key_id = served.policy, apps.keyring[0].key_id(caller.identity)
+        notes.policy, notes.upstream_host = served.policy, served.upstream.host
+        notes.key_id = apps.keyring[0].key_id(caller.identity)
         self._pipeline = pipeline = RequestPipeline(served.app, apps.keyring[0], caller, served.upstream.traits)
         self._conversation = ConversationStore(self._worker.store, apps.keyring, pipeline)
         self._trial = TrialRecorder(TrialStore(self._worker.store, apps), pipeline)
@@ -155,7 +156,7 @@ class RequestHandler:
         elif not isinstance(body, bytes) and "Content-Encoding" not in given:
             headers += [("Content-Length", size) for size in given.getall("Content-Length", ())]
         self._client.forget_body()
-        self._notes.sending(served.upstream.host)
+        self._notes.sending()
         self._billed = True  # Until the upstream says otherwise: a client may leave while the model is at work.
         try:
             return await served.upstream.send(self._request.method, route.url, headers, body)

@@ -15,6 +15,7 @@ class RecordBuilder:
         self.api = "other"
         self.app = OTHER_APP
         self.key_id: str | None = None
+        self.upstream_host: str | None = None
         self.policy: str | None = None
         self.status: int | None = None
         self.error: str | None = None
@@ -23,12 +24,11 @@ class RecordBuilder:
         self.first_token: float | None = None
         self._started = time.perf_counter()
         self._parent = trace_parent(traceparent)
-        self._host: str | None = None
         self._sent: float | None = None
         self._upstream: float | None = None
 
-    def sending(self, host: str | None) -> None:
-        self._host, self._sent = host, self._clock()
+    def sending(self) -> None:
+        self._sent = self._clock()
 
     def spoke(self) -> None:
         self.first_token = time.perf_counter() - self._started
@@ -53,7 +53,7 @@ class RecordBuilder:
             first_token=self.first_token,
             duration=time.perf_counter() - self._started,
             key_id=self.key_id,
-            upstream_host=self._host,
+            upstream_host=self.upstream_host,
             policy=self.policy,
             parent=self._parent,
             summary=summary,

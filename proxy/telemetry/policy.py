@@ -7,10 +7,10 @@ import orjson
 from proxy.settings import Settings
 from proxy.settings.apps import AppSettings
 
-_DECIDING = {*AppSettings.model_fields, "pass_through"} - {"upstream", "upstream_key", "gateway_keys"}
+DECIDING = {*AppSettings.model_fields, "pass_through"} - {"upstream", "upstream_key", "gateway_keys"}
 
 
 def policy_hash(settings: Settings) -> str:
     """Of all that decides what becomes of text. It takes no secret, so an auditor can work it out from the file."""
-    chosen = settings.model_dump(mode="json", include=_DECIDING)
+    chosen = settings.model_dump(mode="json", include=DECIDING)
     return hashlib.sha256(orjson.dumps(chosen, option=orjson.OPT_SORT_KEYS)).hexdigest()[:12]

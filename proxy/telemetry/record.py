@@ -49,7 +49,7 @@ class RequestRecord(NamedTuple):
     key_id: str | None
     """A keyed hash of the caller's credential."""
     upstream_host: str | None
-    """None if nothing was sent."""
+    """The app's. Something was sent there only if `upstream` has a time."""
     policy: str | None
     parent: TraceParent | None
     summary: Summary | None

@@ -37,10 +37,13 @@ async def test_a_refreshed_token_keeps_its_id(door):
     assert len({line["key_id"] for line in door.lines}) == 1
 
 
-async def test_the_upstream_is_named_only_if_something_was_sent_to_it(door):
+async def test_the_upstream_has_a_time_only_if_something_was_sent_to_it(door):
     await door.hear("chat", "Selam")
     await door.post("chat", b"{")
-    assert [line.get("upstream") for line in door.lines] == ["127.0.0.1", None]
+    assert [(line["upstream"], "upstream_ms" in line) for line in door.lines] == [
+        ("127.0.0.1", True),
+        ("127.0.0.1", False),
+    ]
     assert {line["policy"] for line in door.lines} == {policy_hash(load())}
 
 

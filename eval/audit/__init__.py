@@ -1,0 +1,1 @@
+"""The gateway's log, summed up for a data protection officer."""
