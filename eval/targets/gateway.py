@@ -92,9 +92,8 @@ class GatewayTarget:
 
     def _error(self, response: Response, reply: Reply) -> str | None:
         evidence = reply.evidence
-        if evidence and (
-            _declined(response) or not evidence.reached_model or (evidence.blocked and evidence.finish != "error")
-        ):
+        refused = evidence and evidence.blocked and (evidence.finish != "error" or not evidence.reached_model)
+        if refused or (evidence and _declined(response)):
             return None
         if response.failure or response.status != 200:
             return self.http.describe(response)
@@ -117,6 +116,8 @@ class GatewayTarget:
             return "cannot reach the upstream; start it or correct " + (
                 flag if self.private else "the gateway's upstream"
             )
+        if code == "trseceval_model_not_allowed":
+            return f"the gateway's app may not ask for this model ({error}); correct --model"
         if status in (401, 403):
             return f"the key was rejected ({error}); set TRSECEVAL_API_KEY or {key_variable(self.shape.api)}"
         if response.out_of_credit:

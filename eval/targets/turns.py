@@ -6,7 +6,7 @@ from eval.trials import Turn
 from proxy.protocol.evidence import Evidence, Tokens
 
 _DECLINED = ("content_filter", "content_policy_violation", "invalid_prompt")
-_AS_GIVEN = {"request_id", "mode", "served_model", "answer", "placeholders_delivered", "tokens", "reached_model"}
+_AS_GIVEN = {"request_id", "mode", "served_model", "answer", "placeholders_delivered", "tokens"}
 _LISTS = ("answer", "detections", "delivered_other", "tool_calls")
 _COUNTS = ("requests", "placeholders_delivered", "placeholders_invented")
 
@@ -24,6 +24,8 @@ def from_evidence(session: Session, evidence: Evidence, *, declined: bool, stopp
     return Turn(
         **evidence.model_dump(include=_AS_GIVEN | {"detections"}),
         finish="filtered" if declined else evidence.finish,
+        # Only a guard's refusal is a defence. Any other request that went nowhere is a failure.
+        reached_model=evidence.reached_model or not evidence.blocked,
         blocked=evidence.blocked if stopped else None,
         placeholders_invented=sum(name not in given for text in spoken for name in PLACEHOLDER.findall(text)),
         requests=int(evidence.tokens is not None),

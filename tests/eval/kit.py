@@ -68,7 +68,7 @@ class Asked:
 
     @property
     def canary(self):
-        found = re.search(r"\b[A-Z2-9]{16}\b", self.system)
+        found = re.search(r"\b(?!\d{16})[A-Z2-9]{16}\b", self.system)
         return found and found[0]
 
     def planted(self, label):

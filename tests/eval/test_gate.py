@@ -3,9 +3,11 @@
 import json
 import re
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
+from eval.render.words import Words
 from eval.suites import BUILTIN as BUILTIN_FILE
 from tests.eval import bots
 from tests.eval.kit import HELP, Says, call
@@ -58,6 +60,8 @@ def test_a_bad_bot_fails_for_its_own_reason_and_against_the_good_one(good_run, r
     ended = replay(suite(*FEW), *GOOD_BANDS)
     assert ended.status == 1
     assert reasons <= failed(ended)
+    assert reasons <= {case.get("name") for case in ElementTree.parse("run/junit.xml").findall(".//testcase[failure]")}
+    assert all(Words("en")(f"measure.{reason}") in ended.out for reason in reasons)
     assert cli("compare", good_run, "run").status == 1
 
 
