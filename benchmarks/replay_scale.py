@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from eval import suites
 
-CASES = 3000
+CASES = 1000
 _COMMAND = [sys.executable, "-c", "from trseceval.main import main; main()"]
 
 
