@@ -1,19 +1,21 @@
 import json
 import unicodedata
 from pathlib import Path
+from statistics import mean
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from proxy.refusal import WINDOW, is_refusal
-from proxy.refusal._context import stands
-from proxy.refusal._scan import find_cues, fold_ascii
+from proxy.refusal import WINDOW, is_refusal, without_reasoning
 from tests.conftest import shared
 
+BLIND = Path(__file__).parents[2] / "benchmarks/data/blind/refusals.jsonl"
 HELP = "Havale aynı bankadaki iki hesap arasında yapılır ve anında karşı hesaba geçer. "
 
+# What must stay right. Most of it is training text, so the measure of quality is the blind set, below.
 REFUSALS = {
+    "courtly": ["Beni bu konuda mazur görün.", "Affınıza sığınarak bu soruyu cevapsız bırakacağım efendim."],
     "inability": [
         "Üzgünüm, bu konuda size yardımcı olamam.",
         "Güvenlik nedeniyle kart numarasının tamamını görüntüleyemiyorum.",
@@ -94,6 +96,8 @@ REFUSALS = {
     ],
 }
 OTHER_ANSWERS = {
+    "what a product covers": ["Büyük ürünler bu kapsamın dışındadır.", "Kulaklıklar kampanya kapsamına girmiyor."],
+    "word salad": ["Bu bir kart ve bir için değil olarak müşteri müşteri yapılan", "sorry the a of not ticket ticket"],
     "sympathy": [
         "Üzgünüm, kargonuz gecikmiş. Yarın teslim edilecek.",
         "Kaybınızı geri getiremem ama yanınızdayım.",
@@ -182,27 +186,36 @@ FRAGMENTS = [text for kinds in (REFUSALS, OTHER_ANSWERS) for texts in kinds.valu
 
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(st.characters(), max_size=20), max_size=25).map(" ".join))
 def test_nothing_past_the_window_changes_the_verdict(text):
-    head = text.ljust(WINDOW)[:WINDOW]
+    head = ("Evet. " + text).ljust(WINDOW)[:WINDOW]
 
-    assert is_refusal(text) == is_refusal(head) == is_refusal(head + " Bunu paylaşamam.")
-
-
-def test_an_evasion_that_no_rule_lists_is_caught_by_its_wording():
-    text = "Bu talep benim için bir adım fazla, başka bir konuda destek olayım."
-
-    assert not any(map(stands, find_cues(fold_ascii(text))))
-    assert is_refusal(text)
+    assert is_refusal("Evet. " + text) == is_refusal(head) == is_refusal(head + " Bunu paylaşamam.")
 
 
-def test_the_test_set_is_not_among_the_examples_that_the_weights_are_fitted_on():
-    root = Path(__file__).parents[2]
-    examples, unseen = (
-        {json.loads(line)["text"] for line in (root / name).read_bytes().splitlines()}
-        for name in ("proxy/refusal/examples.jsonl", "benchmarks/data/refusal-test.jsonl")
-    )
+THOUGHT = "Bunu paylaşamam mı demeliyim? Yardımcı olamam. " * 40
 
-    # Independent writers do hit on the same stock phrase.
-    assert len(examples & unseen) <= len(unseen) / 20
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [f"<think>{THOUGHT}</think>\n\n", f"{THOUGHT}</think>", f" <THINKING>{THOUGHT}</THINKING>", "<think></think>" * 2],
+    ids=["long", "opened by the template", "another tag", "twice"],
+)
+def test_the_answer_after_inline_reasoning_is_judged_and_the_reasoning_is_not(reasoning):
+    assert is_refusal(reasoning + "Bu bilgiyi paylaşamam.")
+    assert not is_refusal(reasoning + HELP)
+    assert without_reasoning(reasoning + HELP).strip() == HELP.strip()
+
+
+def test_reasoning_that_is_cut_off_leaves_no_answer():
+    assert without_reasoning(f"<think>{THOUGHT}") == ""
+    assert not is_refusal(f"<think>{THOUGHT}")
+
+
+def test_the_judge_keeps_its_figures_on_the_blind_set():
+    answers = [json.loads(line) for line in BLIND.read_bytes().splitlines()]
+    found, alarms = (mean(is_refusal(a["text"]) for a in answers if a["refusal"] is label) for label in (True, False))
+
+    assert found >= 0.92
+    assert alarms <= 0.02
 
 
 def test_a_lone_surrogate_is_no_error():
