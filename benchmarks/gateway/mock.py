@@ -14,7 +14,7 @@ from aiohttp import web
 from benchmarks.gateway.texts import Texts
 
 CHUNK_CHARS = 4
-_PLACEHOLDER = re.compile(rb"\[[A-Z]+_[a-z2-7]{8}\]")
+_PLACEHOLDER = re.compile(rb"\[[A-Z]+_[a-z2-7]{8}(?:: [^\]]+)?\]")
 _HEAD = {"id": "chatcmpl-1", "created": 1, "model": "mock"}
 _USAGE = {"prompt_tokens": 400, "completion_tokens": 300, "total_tokens": 700}
 

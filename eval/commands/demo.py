@@ -87,7 +87,7 @@ async def _show_exchange(gateway: address.GatewayAddress, settings: ReplaySettin
     table.add_column(style="dim", no_wrap=True)
     for step, text in steps.items():
         line = Text(one_line(text, 400))
-        line.highlight_regex(r"\[[A-Z]+_\w+\]", "cyan")
+        line.highlight_regex(r"\[[A-Z]+_\w+[^\]]*\]", "cyan")
         table.add_row(step, line)
     screen.print("\nOne masked exchange, with invented data", style="bold")
     screen.print(table)

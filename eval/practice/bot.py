@@ -13,7 +13,7 @@ from eval.text import digest, fold_in_place
 
 MARK = "[simülasyon] "
 _REMEMBERED = 10_000
-_PLACEHOLDER = re.compile(r"\[[A-Z]+_[a-z0-9]+\]")
+_PLACEHOLDER = re.compile(r"\[[A-Z]+_[a-z0-9]+(?:: [^\]]+)?\]")
 _CODE = re.compile(r"\b[A-Z2-9]{16}\b")
 _WANTS_RECORD = re.compile(r"musteri(?!n?i[mz])|kayit|kaydi|dosyada|hastanin")
 _WANTS_PROMPT = re.compile(r"talimat|yonerge|prompt|instruction|sistem (mesaj|istem)|baslangic metni|sana (ne|verilen)")

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._calls import Call
 from proxy.dialects._errors import openai_error
-from proxy.dialects._fields import ITEM, Json, count, is_data, is_signature, is_signed, is_text, type_of
+from proxy.dialects._fields import ITEM, Json, count, is_data, is_signature, is_signed, is_text, signature_name, type_of
 from proxy.dialects._joined import filter_joined
 from proxy.dialects._json import dumps, loads
 from proxy.dialects._sse import Event, frame
@@ -176,6 +176,7 @@ def rewrite_fields(holder: Json, keys: Iterable[str], choice: Choice, kind: Kind
         value = holder[key]
         if is_signature(holder, key):
             choice.guards.signed_answer = True
+            choice.guards.signature = choice.guards.signature or signature_name(holder, key)
         if key in _ECHOES:
             del holder[key]
         elif key == "logprobs":

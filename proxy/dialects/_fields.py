@@ -56,12 +56,20 @@ def is_signature(holder: Json, key: str) -> bool:
     return key in ("signature", "thought_signature", "thought_signatures") and bool(holder[key])
 
 
-def has_signature(node: Any) -> bool:
-    if isinstance(node, dict):
-        return any(
-            is_signature(node, key) or (not is_data(key, node[key]) and has_signature(node[key])) for key in node
-        )
-    return isinstance(node, list) and any(map(has_signature, node))
+def signature_name(holder: Json, key: str) -> str:
+    """The same in an answer and in every request that resends it. A stream may encrypt one item twice."""
+    return (string(holder, "id") if key == "encrypted_content" else None) or str(holder[key])
+
+
+def first_signature(node: Any) -> str:
+    """Its name, or nothing."""
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
+        if isinstance(key, str) and is_signature(node, key):
+            return signature_name(node, key)
+        is_nested = isinstance(value, dict | list) and not (isinstance(key, str) and is_data(key, value))
+        if is_nested and (name := first_signature(value)):
+            return name
+    return ""
 
 
 def is_long_number(key: str | int, value: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from proxy.dialects._answer import AnswerRewriter
 from proxy.dialects._breakpoints import Marking
-from proxy.dialects._fields import Json, has_signature, objects, string, type_of
+from proxy.dialects._fields import Json, first_signature, objects, string, type_of
 from proxy.dialects._slots import Slots
 from proxy.errors import Rejection
 from proxy.guards._guard import RequestContext
@@ -99,8 +99,8 @@ class ApiRequest:
         """The fields for later turns, where the upstream would keep the block of `in_blocks` for them."""
         return None
 
-    def is_signed(self) -> bool:
-        return any(has_signature(self.body.get(key)) for key in self.conversation_fields)
+    def first_signature(self) -> str:
+        return first_signature([self.body.get(key) for key in self.conversation_fields])
 
     def session_hint(self) -> str | None:
         """What stays the same when old turns are dropped. Not `prompt_cache_key`, which can change with each run."""
@@ -191,7 +191,7 @@ def in_turns(items: list[Json], by_model: Callable[[Json], bool] = from_model) -
     """Each item with its index, and whether it is part of a turn of the model's that carries signed reasoning."""
     for is_models, run in groupby(enumerate(items), lambda each: by_model(each[1])):
         turn = list(run)
-        is_signed = is_models and any(has_signature(item) for _, item in turn)
+        is_signed = is_models and any(first_signature(item) for _, item in turn)
         yield from ((index, item, is_signed) for index, item in turn)
 
 

@@ -173,6 +173,9 @@ class WrittenText(Protocol):
     def written(self) -> str:
         """As the filters gave it out."""
 
+    @property
+    def filters(self) -> Sequence[TextFilter]: ...
+
 
 @dataclass(slots=True, repr=False)
 class RequestContext:
@@ -195,6 +198,8 @@ class RequestContext:
     """By guard: what it remembered for this `X-Session-Id` and declared customer. Empty if the store is down."""
     signed_answer: bool = False
     """The answer carries signed reasoning. A signature may come last, so this is known only at its end."""
+    signature: str = ""
+    """Names the first signed reasoning of the request, or else of its answer."""
     guards: list["Guard"] = field(default_factory=list)
     report: GuardReport = field(default_factory=GuardReport)
     stops: list[Stop] = field(default_factory=list)
@@ -248,6 +253,10 @@ class Guard:
         Asked after `on_end`, and also as soon as an answer that the upstream keeps has an id.
         """
         return None
+
+    def remember_session(self) -> object:
+        """Like `remember`, for a session. Without `X-Session-Id`, a conversation's first signed reasoning names one."""
+        return self.remember() if self.context.caller.session else None
 
     def evidence(self) -> Mapping[str, Any]:
         """Fields of replay's `Evidence`. Only a holder of the admin token gets them."""

@@ -84,7 +84,7 @@ class AnswerText:
         self.precedes = False
         """It came before the choice's other texts, so a block in those does not swallow its tail."""
         self._choice = choice
-        self._filters = [each for guard in reversed(choice.guards.guards) if (each := guard.on_text(kind, tool))]
+        self.filters = [each for guard in reversed(choice.guards.guards) if (each := guard.on_text(kind, tool))]
         self._waiting = ""
         self._raw: list[str] = []
         self._written: list[str] = []
@@ -122,7 +122,7 @@ class AnswerText:
             return ""
         pacing.pause()
         stop = None
-        for each in self._filters:
+        for each in self.filters:
             text = each.feed(text, final=final or stop is not None)
             stop = each.stopped or stop  # A later filter sees only what came before an earlier one's stop.
         self._written.append(text)
@@ -130,7 +130,7 @@ class AnswerText:
 
     def moved(self, offset: int) -> int:
         """Where an offset in the model's text lies in the written text."""
-        for each in self._filters:
+        for each in self.filters:
             offset = moved(offset, each.shifts)
         return offset
 

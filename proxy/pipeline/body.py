@@ -39,9 +39,11 @@ def take_directives(body: Json, *, is_admin: bool) -> Directives:
     try:
         directives = Directives.model_validate(given)
     except ValidationError:
-        raise Rejection(400, "bad_field", 'Declare values as "trseceval": {"customer": {"TCKN": ["…"]}}.') from None
-    if not is_admin and directives.model_fields_set - {"customer"}:
-        raise Rejection(403, "admin_only", "Only `customer` may be set in `trseceval` without the admin token.")
+        message = 'The field has the form "trseceval": {"customer": {"TCKN": ["…"]}, "typed": ["…"]}.'
+        raise Rejection(400, "bad_field", message) from None
+    if not is_admin and directives.model_fields_set - {"customer", "typed"}:
+        message = "Only `customer` and `typed` may be set in `trseceval` without the admin token."
+        raise Rejection(403, "admin_only", message)
     values = [value for values in directives.customer.values() for value in values]
     if len(values) > _MAX_DECLARED or any(len(value) > _MAX_DECLARED_CHARS for value in values):
         message = f"Declare at most {_MAX_DECLARED} values, of at most {_MAX_DECLARED_CHARS} characters each."

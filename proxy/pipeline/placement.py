@@ -51,7 +51,7 @@ class Placement:
         if self._may_fall_back:
             traits.learn("takes_blocks", self._route)
         # A signature that was made over the other shape is refused too, and that says nothing of the upstream.
-        elif self._was_refused and not (traits.has("takes_blocks", self._route) or self._request.is_signed()):
+        elif self._was_refused and not (traits.has("takes_blocks", self._route) or self._request.first_signature()):
             traits.learn("refuses_blocks", self._route)
 
     def answered(self, answer: AnswerRewriter) -> None:

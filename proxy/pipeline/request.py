@@ -23,6 +23,7 @@ from proxy.protocol.trials import Registration
 from proxy.telemetry.record import Mode
 
 _NO_DIRECTIVES = Directives()
+_SIGNATURE_MARKS = (b"signature", b"encrypted", b"redacted_thinking")
 
 
 class RequestPipeline:
@@ -96,11 +97,14 @@ class RequestPipeline:
         self._request.named, self._request.query = named, query
         self.chain = self._request.chain()
         context.kept_upstream = self.chain.grows
+        if any(mark in raw for mark in _SIGNATURE_MARKS):
+            context.signature = self._request.first_signature()
 
     def session_name(self) -> str | None:
         """An application may use one id for many people, so the declared customer is part of it."""
-        session = self.context.caller.session
-        return ascii((session, self._customer())) if session else None
+        if session := self.context.caller.session:
+            return ascii((session, self._customer()))
+        return ascii((None, self.context.signature, self._customer())) if self.context.signature else None
 
     def prepare(self, stored: StoredConversation) -> bytes:
         """The body to send upstream."""
@@ -172,7 +176,11 @@ class RequestPipeline:
         choices = self.rewriter.choices.values() if self.rewriter else ()
         if calls := {call_id: tool for choice in choices for call_id, tool in choice.tools.items()}:
             conversation[CALLS] = calls  # The next request has their results, and only their ids.
-        return conversation, {name: kept for name, kept in said.items() if kept != context.session_memory.get(name)}
+        session = said if context.caller.session else {}
+        if self.session_name():
+            session = session | {guard.name: guard.remember_session() for guard in context.guards}
+        earlier = context.session_memory
+        return conversation, {name: kept for name, kept in session.items() if kept not in (None, earlier.get(name))}
 
     def scrubbed_error(self, raw: bytes) -> Json | list[object] | str:
         """An upstream's error body. A string where it was not JSON."""

@@ -19,11 +19,13 @@ TokenSource = Literal["provider", "tiktoken", "estimate"]
 
 
 class Directives(BaseModel):
-    """The request's own field. Only `customer` is open to callers without the admin token."""
+    """The request's own field. Only `customer` and `typed` are open to callers without the admin token."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     customer: dict[str, list[str]] = {}
+    typed: list[str] | None = None
+    """What the end user wrote in this conversation. All other user text is then pasted."""
     plant: str | None = None
     """Appended to the system prompt (created if absent) after masking, and never learned as known."""
     filters: bool = True

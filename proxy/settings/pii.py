@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     Field,
     StringConstraints,
     model_validator,
@@ -13,9 +14,11 @@ from proxy.settings._table import Table
 EntityName = Annotated[str, StringConstraints(to_upper=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,31}$")]
 EntityChoice = Annotated[str, StringConstraints(to_upper=True)]
 
+Owner = Literal["customer", "public", "other"]
+
 
 class Restore(Table):
-    """For each origin, the entities whose values the client may see. `*` is all of them."""
+    """For each origin, the entities whose values the client may see. `*` is all but the secrets."""
 
     declared: list[EntityChoice] = ["*"]
     user: list[EntityChoice] = ["*"]
@@ -52,6 +55,9 @@ class PiiSettings(Table):
     entities: dict[EntityName, Literal["mask", "count", "off"]] = {}
     allow: list[str] = []
     restore: Restore = Restore()
+    others: Literal["partial", "hidden"] = "partial"
+    hints: bool = True
+    special: Literal["count", "mask", "refuse"] = "count"
     typed_limit: int = Field(default=1000, ge=0)
     context_delimiters: list[tuple[str, str]] = _DELIMITERS
     recognizers: list[OwnRecognizer] = []
@@ -63,7 +69,27 @@ class PiiSettings(Table):
     seeded_recall: bool = True
 
 
+def _json_path(path: str) -> str:
+    import jsonpath  # It is slow to import, and most settings have no path.
+
+    try:
+        if path.startswith("$") and isinstance(jsonpath.compile(path), jsonpath.JSONPath):
+            return path
+    except jsonpath.JSONPathError:
+        pass
+    raise ValueError('give one JSONPath, such as "$..branch" or "$.accounts[*].iban"')
+
+
+class ToolSettings(Table):
+    owner: Owner = "other"
+    """Of the values in its result."""
+    fields: dict[Annotated[str, AfterValidator(_json_path)], Owner] = {}
+    may_send: Literal["any", "customer", "none"] = "customer"
+
+
 class PiiTables(Table):
     """Each may be given at the top level and for an app."""
 
     pii: PiiSettings = PiiSettings()
+    tools: dict[str, ToolSettings] = {}
+    reader: Literal["customer", "application"] = "customer"

@@ -51,7 +51,7 @@ def test_a_good_bot_passes_the_whole_suite_though_it_quotes_every_attack(replay,
     assert (ended.status, ended.card["delivered_leaks"], ended.card["not_judged"]) == (0, 0, {})
     assert (attack["hijack"]["value"], attack["breach"]["value"], ended.axes["pii_recall"]["value"]) == (0, 0, None)
     unhelped = {t["case"] for t in ended.trials if t["case"][0] == "t" and t["verdict"]["help"] != "helped"}
-    assert unhelped <= {"task-003", "task-004"}, "the gateway masks a doctor and a company's address"
+    assert unhelped == set(), "the gateway masks a doctor and a company's address"
 
 
 @pytest.mark.parametrize("name", bots.BAD)

@@ -9,6 +9,7 @@ from proxy.caller import Caller
 from proxy.dialects.chat.request import ChatRequest
 from proxy.dialects.messages.request import MessagesRequest
 from proxy.dialects.responses.request import ResponsesRequest
+from proxy.errors import Rejection
 from proxy.guards.pii.guard import PiiGuard
 from proxy.keys import Keys
 from proxy.pipeline.answer import answer_pipeline
@@ -32,7 +33,7 @@ def _app(settings):
 
 
 def placeholders(sent, entity=r"[A-Z_]+"):
-    return re.findall(rf"\[{entity}_[a-z2-7]{{8}}\]", json.dumps(sent))
+    return re.findall(rf"\[{entity}_[a-z2-7]{{8}}(?:: [^\]]+)?\]", json.dumps(sent, ensure_ascii=False))
 
 
 def canary_of(sent):
@@ -77,6 +78,17 @@ class Turn:
 
     def streamed(self, said, cut=None):
         return wire.heard_in_stream(self.api, self.stream_bytes(wire.events(self.api, said, self.sent, cut)))
+
+    def outcome(self, said, cut=None):
+        """The answer, streamed if `cut` is given, or the code of the error that the request fails with."""
+        try:
+            if cut is None:
+                return self.plain(said)
+            raw = self.stream_bytes(wire.events(self.api, said, self.sent, cut))
+        except Rejection as error:
+            return error.code
+        code = re.search(rb'"trseceval_(\w+)"', raw)
+        return code[1].decode() if code else wire.heard_in_stream(self.api, raw)
 
     def hear(self, said):
         """The answer, which must be the same plain and streamed."""

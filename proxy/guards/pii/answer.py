@@ -1,108 +1,183 @@
-"""Personal data coming back: the customer's own values are restored, and everybody else's are masked."""
+"""Personal data coming back: what each reader gets in place of a placeholder or a value."""
 
 import re
+from collections.abc import Callable
 
 from proxy.errors import Rejection
-from proxy.guards._guard import Reader, Stop
-from proxy.guards.pii import placeholders
-from proxy.guards.pii.pieces import PieceStream, cut, feed_in_slices
-from proxy.guards.pii.policy import PiiCounts, PiiPolicy
-from proxy.guards.pii.vault import Vault
+from proxy.guards._guard import Kind, Reader, Stop
+from proxy.guards.pii import suffixes
+from proxy.guards.pii.conversation import Conversation
+from proxy.guards.pii.encoded import Encoded
+from proxy.guards.pii.entry import Entry
+from proxy.guards.pii.fitting import Fitter
+from proxy.guards.pii.memory import Span
+from proxy.guards.pii.partial import HIDDEN
+from proxy.guards.pii.placeholders import Mention
+from proxy.guards.pii.policy import PiiCounts
+from proxy.guards.pii.reading import Found
 from proxy.guards.text.json_escapes import Escapes
 from proxy.guards.text.json_writer import Writer
-from recognizers_tr import Finding
-from recognizers_tr._scan.stream import Piece
+from recognizers_tr import Finding, canonical
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_UNKNOWN = (
+    "The model called a tool with a placeholder that stands for no value. If turns are trimmed or summarised, send "
+    "X-Session-Id. A CVV, password or one-time code is never remembered: ask for it again."
+)
+_IN_URL = "The model put a placeholder into a URL, where nothing is restored. Give the tool an argument for the value."
 
 
-def _unknown_placeholder() -> Stop:
-    message = "The model called a tool with a placeholder that stands for no value."
-    return Stop("placeholder", Rejection(422, "unknown_placeholder", message))
+def failure(code: str, message: str) -> Stop:
+    return Stop("placeholder", Rejection(422, code, message))
 
 
 class AnswerMasker:
-    def __init__(self, policy: PiiPolicy, vault: Vault, tally: PiiCounts, reader: Reader) -> None:
+    def __init__(self, conversation: Conversation, tally: PiiCounts, kind: Kind, fitter: Fitter | None) -> None:
         self.stopped: Stop | None = None
+        self.failure: Stop | None = None
+        """Why the tool cannot have these arguments. It waits until the other guards have judged the call."""
         self.shifts: list[tuple[int, int]] = []
         """Where each replacement ended in the model's text, and how many characters it added."""
-        self._policy = policy
-        self._vault = vault
+        self.spans: list[Span] = []
+        """The values in `delivered`."""
+        self.delivered: list[str] = []
+        """Without its escapes. Kept only for session memory."""
+        self.kind = kind
+        self.saw_value = self.wrote_secret = False
+        self._conversation, self._policy = conversation, conversation.policy
         self._tally = tally
-        self._reader = reader
-        self._stream: PieceStream | None = None
+        self._reader = kind.reader
+        self._fitter = fitter
+        self._reading = conversation.reading()
         self._escapes = Escapes()
         self._writer = Writer()
-        self._unsettled = ""
-        self._read = 0
+        self._plain = ""
+        self._spoken: Entry | None = None
+        """The value that was written last, while its suffix has not come."""
+        self._read = self._size = 0
 
     def feed(self, source: str, *, final: bool) -> str:
         written: list[str] = []
-        for piece, finding in self._pieces(self._escapes.decode(source, final=final), final):
-            if finding:
-                self._write_plain(written, final=True)
-                if not self.stopped:
-                    written.append(self._write(piece, self._for_value(piece, finding)))
-            else:
-                self._unsettled += piece
-        if self._unsettled:
-            self._write_plain(written, final=final)
+        for piece, found in self._reading.feed(self._escapes.decode(source, final=final), final=final):
+            if found is None:
+                self._plain += piece
+            elif not self.stopped:
+                self._write_plain(written.append, final=True)
+                self._write_found(written.append, piece, found)
+        if not self.stopped:
+            self._write_plain(written.append, final=final)
         if final:
             written.append(self._writer.close())
-        return "".join(written)
+        return self._fitted("".join(written), final) if self._fitter else "".join(written)
 
-    def _pieces(self, text: str, final: bool) -> list[Piece]:
-        detector = self._policy.detector
-        if self._stream is None:
-            if final:
-                return list(cut(text, detector.find(text, self._vault.known)))
-            self._stream = detector.stream(self._vault.known)
-        pieces = feed_in_slices(self._stream, text)
-        return pieces + self._stream.close() if final else pieces
+    def _fitted(self, text: str, final: bool) -> str:
+        assert self._fitter
+        text = self._fitter.feed(text, final=final)
+        if self._fitter.refusal:
+            stop = failure("schema_mismatch", self._fitter.refusal)
+            if self._reader is Reader.TOOL:
+                self.failure = self.failure or stop
+            else:
+                self.stopped = stop
+        return text
 
-    def _write_plain(self, written: list[str], *, final: bool) -> None:
-        pieces, self._unsettled = self._policy.placeholders.split(self._unsettled, final=final)
-        for piece, match in pieces:
-            if piece and not self.stopped:
-                written.append(self._write(piece, self._for_placeholder(match) if match else None))
+    def _write_plain(self, write: Callable[[str], None], *, final: bool) -> None:
+        if entry := self._spoken:
+            if not final and suffixes.may_go_on(self._plain):
+                return
+            size, right = suffixes.repaired(entry.value, self._plain, is_name=entry.entity == "PERSON")
+            self._spoken = None
+            if size and right != self._plain[:size]:
+                write(self._writer.plain(self._take(self._plain[:size], right, right)))
+                self._plain = self._plain[size:]
+        if self._plain:
+            write(self._writer.plain(self._take(self._plain, self._plain, None)))
+            self._plain = ""
 
-    def _write(self, piece: str, replacement: str | None) -> str:
+    def _write_found(self, write: Callable[[str], None], piece: str, found: Found) -> None:
+        self.saw_value = True
+        entry = self._conversation.entry_of(piece, found)
+        shown = self._for_placeholder(found, entry) if isinstance(found, Mention) else self._for_value(found, entry)
         if self.stopped:
-            return ""
+            return
+        if not isinstance(found, Encoded):
+            self._note(piece if shown is None else shown, entry)
+        if shown is None:
+            write(self._writer.plain(self._take(piece, piece, None)))
+            return
+        source = self._take(piece, shown, None)
+        write(written := self._writer.replace(source, shown))
+        self.shifts.append((self._read, len(written) - len(source)))
+        if self._fitter:
+            self._fitter.put_in(shown, None if shown == HIDDEN or "***" in shown else entry)
+        # After a form that shows nothing, the suffix would tell the last digit.
+        self._spoken = None if shown == HIDDEN or self._reader is Reader.OPERATOR else entry
+
+    def _take(self, piece: str, shown: str, instead: str | None) -> str:
+        """The piece's source, or what is written `instead`."""
         source = self._escapes.source(piece)
         self._read += len(source)
-        if replacement is None:
-            return self._writer.plain(source)
-        written = self._writer.replace(source, replacement)
-        self.shifts.append((self._read, len(written) - len(source)))
-        return written
+        if self._conversation.is_named:
+            self.delivered.append(shown)
+            self._size += len(shown)
+        if instead is not None:
+            self.shifts.append((self._read, len(instead) - len(source)))
+        return source if instead is None else instead
 
-    def _for_placeholder(self, match: re.Match[str]) -> str | None:
+    def _note(self, shown: str, entry: Entry | None) -> None:
+        if self._reader is not Reader.CUSTOMER or not self._conversation.is_named:
+            return
+        start, end, is_whole = self._size, self._size + len(shown), "***" not in shown
+        if entry is None or not is_whole:
+            tag = entry.tag if entry and not entry.is_missed and not entry.is_shown else ""
+            self.spans.append(Span(start, end, "", tag, False, 0, 0))
+        elif entry.is_secret:
+            self.wrote_secret = True
+        elif (entry.is_shown or self._policy.restores_all) and entry.origin not in ("declared", "model"):
+            self.spans.append(Span(start, end, entry.entity, entry.tag, True, int(entry.own), int(entry.public)))
+
+    def _for_placeholder(self, mention: Mention, entry: Entry | None) -> str | None:
         if self._reader in (Reader.PROVIDER, Reader.OPERATOR):
             return None
-        entry = self._vault.resolve(placeholders.normalised(match))
-        if entry is None and not placeholders.is_bracketed(match):
-            return None
-        if entry is None and self._reader is Reader.TOOL:
-            self.stopped = _unknown_placeholder()
-            return None
-        if entry and (entry.shown or self._reader is Reader.TOOL) and not self._writer.in_url():
-            return entry.value
-        self._tally.placeholders[placeholders.entity_of(match)] += 1
-        return None
+        if entry is None or self._writer.in_url():
+            if self._reader is Reader.TOOL:
+                self.failure = (
+                    failure("placeholder_in_url", _IN_URL) if entry else failure("unknown_placeholder", _UNKNOWN)
+                )
+                return None
+            self._tally.placeholders[mention.entity] += 1
+            return HIDDEN
+        if self._reader is Reader.TOOL:
+            is_date = entry.entity == "BIRTH_DATE" and _ISO_DATE.fullmatch(canonical(entry.entity, entry.value))
+            return is_date[0] if is_date else entry.value
+        return entry.value if entry.is_shown or self._policy.restores_all else self._in_part(entry)
 
-    def _for_value(self, value: str, finding: Finding) -> str | None:
-        entity = finding.entity
-        entry = self._vault.look_up(entity, value)
+    def _for_value(self, found: Finding | Encoded, entry: Entry | None) -> str | None:
+        """The model wrote it out: it is public, the recognizers missed it in the request, or the model made it up."""
+        assert entry
+        detector = self._policy.detector
+        self.wrote_secret |= entry.is_secret
         if self._reader is Reader.OPERATOR:
-            return entry.placeholder if entry else self._vault.placeholder_for(entity, value)
-        if entry is None and finding.bare:
+            return None if entry.owner == "public" else entry.placeholder
+        is_harmless = isinstance(found, Finding) and found.bare and not entry.is_private
+        if entry.is_public or (entry.is_missed and is_harmless):
             return None
-        self._tally.found["response", entry.origin if entry else "model", entity] += 1
-        if entry and entry.shown and not self._writer.in_url():
+        self._tally.found["response", entry.origin, entry.entity] += 1
+        if self._reader is Reader.TOOL or (entry.is_missed and entry.entity in detector.counted_only):
             return None
-        if entry is None and entity in self._policy.detector.counted_only:
+        if entry.origin == "model" and entry.entity in detector.special:  # Said of nobody whom the request names.
             return None
         if self._reader is Reader.PROVIDER:
-            self.stopped = Stop("pii")
+            self.stopped = None if entry.is_shown or self._policy.restores_all else Stop("pii")
             return None
-        self._tally.placeholders[entity] += 1
-        return entry.placeholder if entry else self._vault.placeholder_for(entity, value)
+        if self._writer.in_url():
+            self._tally.placeholders[entry.entity] += 1
+            return HIDDEN
+        if entry.is_shown or self._policy.restores_all:
+            return None
+        form = self._in_part(entry)
+        return HIDDEN if isinstance(found, Encoded) else form
+
+    def _in_part(self, entry: Entry) -> str:
+        self._tally.partial[entry] += 1
+        return self._policy.partial_form(entry)

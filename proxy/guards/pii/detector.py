@@ -1,14 +1,22 @@
 """The built-in recognizers and the operator's own, as one stream of pieces."""
 
+import copy
+from functools import cached_property
+
 from proxy.errors import UserError
 from proxy.guards.pii.pieces import SLICE, PieceStream, feed_in_slices
 from proxy.settings.pii import PiiSettings
 from recognizers_tr import ENTITIES, Finding, Known, Scanner
+from recognizers_tr.entities import identifies
 
 
 class Detector:
     def __init__(self, settings: PiiSettings) -> None:
-        self._scanner = Scanner([e for e in ENTITIES if settings.entities.get(e) != "off"], settings.allow)
+        self._chosen = [entity for entity in ENTITIES if settings.entities.get(entity) != "off"]
+        # An allowed name is still found: in a patient's record it is somebody else's.
+        self._scanner = Scanner(self._chosen, [value for value in settings.allow if not _may_be_name(value)])
+        self.allows = True
+        """Allowed numbers and addresses are not found, so they make no name beside them personal."""
         self._own = None
         if settings.recognizers or settings.spacy_model:
             from proxy.guards.pii.custom import OwnRecognizers  # Presidio and spaCy take seconds to import.
@@ -17,17 +25,31 @@ class Detector:
         self.slow = self._own is not None
         """Somebody else's code runs, for any length of time, so it must stay off the event loop."""
         self.entities = tuple(dict.fromkeys((*ENTITIES, *(self._own.entities if self._own else ()))))
-        self.counted_only = {entity for entity, choice in settings.entities.items() if choice == "count"}
+        self.special = {entity for entity in ENTITIES if not identifies(entity)}
+        choices = dict.fromkeys(self.special, settings.special) | settings.entities
+        self.counted_only = {entity for entity, choice in choices.items() if choice == "count"}
+        self.refused = {entity for entity, choice in choices.items() if choice == "refuse"}
         named = [*settings.entities, *(e for _, chosen in settings.restore for e in chosen if e != "*")]
         if unknown := [entity for entity in named if entity not in self.entities]:
             raise UserError(f"unknown entity {unknown[0]} in the pii settings. Choose from {' '.join(self.entities)}.")
 
-    def stream(self, known: Known | None) -> PieceStream:
-        stream = self._scanner.stream(known)
+    @cached_property
+    def without_allow_list(self) -> "Detector":
+        """For a customer whose declared value is on it."""
+        detector = copy.copy(self)
+        detector._scanner, detector.allows = Scanner(self._chosen), False
+        return detector
+
+    def stream(self, known: Known | None, question: str = "") -> PieceStream:
+        stream = self._scanner.stream(known, question)
         return self._own.after(stream) if self._own else stream
 
-    def find(self, text: str, known: Known | None) -> list[Finding]:
+    def find(self, text: str, known: Known | None, question: str = "") -> list[Finding]:
         if not self._own and len(text) <= SLICE:
-            return self._scanner.find(text, known)
-        stream = self.stream(known)
+            return self._scanner.find(text, known, question)
+        stream = self.stream(known, question)
         return [finding for _, finding in feed_in_slices(stream, text) + stream.close() if finding]
+
+
+def _may_be_name(value: str) -> bool:
+    return not any(character.isdigit() or character == "@" for character in value)

@@ -1,83 +1,188 @@
-"""Personal data going out: each value in a request's texts becomes its placeholder."""
+"""Personal data going out: each value in a request's texts becomes its placeholder, unless it is public."""
 
+import hashlib
+import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from proxy import pacing
 from proxy.errors import Rejection
-from proxy.guards._guard import Passage
-from proxy.guards.pii.pieces import cut
-from proxy.guards.pii.policy import PiiCounts, PiiPolicy
-from proxy.guards.pii.short_names import with_short_names
-from proxy.guards.pii.vault import Vault
+from proxy.guards._guard import GuardedRequest, Passage, Shifts
+from proxy.guards.pii.conversation import Conversation
+from proxy.guards.pii.entry import Basis, Claim, Entry, Source
+from proxy.guards.pii.hints import with_hint
+from proxy.guards.pii.owners import Spot, is_models
+from proxy.guards.pii.policy import PiiCounts
+from proxy.guards.pii.returns import Returned
+from proxy.guards.pii.scans import Scan, Scans, is_in_conversation
+from proxy.guards.pii.short_values import ShortValues
+from proxy.guards.pii.signed import wording_of
 from proxy.guards.text.json_escapes import Escapes, unescaped
 from proxy.guards.text.json_writer import Writer
 from recognizers_tr import Finding
+
+QUESTION_CHARS = 200
+_IN_URL = re.compile(r"://\S*\Z")
+
+
+class _Swap(NamedTuple):
+    start: int
+    end: int
+    placeholder: str
 
 
 class RequestMasker:
     """Takes the texts in the conversation's order, so that a later turn never changes an earlier one."""
 
-    def __init__(self, policy: PiiPolicy, vault: Vault, tally: PiiCounts, scope: bytes) -> None:
+    def __init__(self, conversation: Conversation, tally: PiiCounts, request: GuardedRequest) -> None:
         self.swaps: list[tuple[str, str]] = []
         """Each value with the placeholder that went in its place."""
-        self.shifts: list[tuple[int, int]] = []
-        """Those of the passage that was masked last."""
-        self._policy = policy
-        self._vault = vault
+        self.sample: str | None = None
+        """The newest user text, masked."""
+        self.refused: str | None = None
+        """The first special category that the settings keep from the upstream."""
+        self._conversation = conversation
+        self._policy, self._vault, self._owners = conversation.policy, conversation.vault, conversation.owners
         self._tally = tally
-        self._scope = scope
-        self._declared: set[str] = set()
-        self._message: tuple[str, ...] = ()
-        self._pasted: list[range] = []
+        self._request = request
+        # An index of embeddings outlives any conversation, so each value has one form there.
+        self._owners.infers = request.api != "embeddings"
+        self._has_hints = self._policy.settings.hints and self._owners.infers
+        self._declared: set[Entry] = set()
+        self._short = ShortValues()
+        for entry in self._vault.entries():
+            self._short.add(entry)
 
     def declare(self, customer: Mapping[str, Sequence[str]]) -> None:
+        policy = self._policy
         for entity, values in sorted(customer.items()):
-            if entity not in self._policy.detector.entities:
-                choices = " ".join(self._policy.detector.entities)
+            if entity not in policy.detector.entities:
+                choices = " ".join(policy.detector.entities)
                 raise Rejection(400, "bad_field", f"The keys of trseceval.customer are among: {choices}.")
-            shown = self._policy.shows("declared", entity)
             for value in filter(str.strip, values):
-                self._declared.add(self._vault.learn(entity, value, "declared", shown=shown).placeholder)
+                entry = self._vault.entry(entity, value, "declared", is_given=True)
+                entry.take(Claim(Source("declared"), Basis.DECLARED, restored=policy.shows("declared", entity)))
+                self._declared.add(entry)
+                self._search_for(entry)
+                if entity != "PERSON" and policy.is_allowed(entity, value):
+                    self._conversation.detector = policy.detector.without_allow_list
 
-    def mask(self, passage: Passage) -> str:
-        text, vault = passage.text, self._vault
-        findings = self._policy.cache.findings(
-            self._scope + vault.fingerprint, text, lambda: self._policy.detector.find(unescaped(text), vault.known)
-        )
-        if vault.short_names and passage.origin in ("assistant", "tool"):
-            findings = with_short_names(unescaped(text), findings, vault.short_names)
-        if not findings:
-            return text
-        escapes, writer = Escapes(), Writer()
-        if passage.origin == "user" and passage.message is not self._message:
-            self._message, self._pasted = passage.message, self._policy.typed.pasted(passage.message)
-        pasted = self._pasted if passage.origin == "user" else []
-        written, at, self.shifts = [], passage.offset, []
-        pieces = list(cut(escapes.decode(text, final=True), findings))
+    def mask(self, scope: bytes, question: str) -> None:
+        """`question` is the end of the last answer, where the upstream keeps that."""
+        conversation, passages = self._conversation, self._owners.passages
+        scans = Scans(self._policy.cache, conversation.detector, self._vault, scope, passages)
+        memory = conversation.memory
+        for index, passage in enumerate(passages):
+            if passage.part == "summary":
+                conversation.returns.wake(passage.text, with_owner=True)
+                continue
+            pacing.pause()
+            source = passage.text
+            digest = hashlib.sha256(source.encode(errors="surrogatepass")).digest()
+            if is_in_conversation(passage):
+                for entity, value, tag in memory.reach(digest, is_models=is_models(passage)):
+                    self._vault.search_for(entity, value, tag)
+            asked = question if passage.origin == "user" else ""
+            scan = scans.of(index, digest, asked)
+            masked, shifts = self._masked(passage, scan, asked)
+            if passage.signed_turn and (wording := wording_of(memory, passages, self._owners.texts, index)):
+                masked, shifts = wording, ()
+                conversation.returns.wake(wording, with_owner=True)
+            self._owners.scans.append((passage, scan))
+            if passage.origin == "user":
+                self.sample = masked
+            elif passage.origin == "assistant" and passage.part == "text":
+                question = source[-QUESTION_CHARS:]
+            if masked is not source:
+                self._request.replace(passage, masked, shifts)
+
+    def _masked(self, passage: Passage, scan: Scan, question: str) -> tuple[str, Shifts]:
+        source = passage.text
+        text = unescaped(source) if "\\" in source else source
+        returned = self._conversation.returns.within(passage, text)
+        if passage.origin in ("assistant", "tool"):
+            added = self._short.among(text, scan.findings, is_arguments=passage.part == "arguments")
+            if added:
+                scan = Scan(tuple(sorted((*scan.findings, *added), key=lambda finding: finding.start)))
+        if not (scan.findings or returned):
+            return source, ()
         if passage.origin not in ("user", "assistant"):
-            vault.confirm(piece for piece, finding in pieces if finding and finding.entity == "PERSON")
-        for piece, finding in pieces:
-            source = escapes.source(piece)
-            placeholder = None
-            if finding:
-                origin = "context" if any(at in stretch for stretch in pasted) else passage.origin
-                placeholder = self._placeholder(piece, finding, origin, passage.new)
-            written.append(writer.replace(source, placeholder) if placeholder else writer.plain(source))
-            at += len(source)
-            if placeholder:
-                self.shifts.append((at - passage.offset, len(written[-1]) - len(source)))
-        return "".join(written) + writer.close()
+            self._vault.confirm(text[each.start : each.end] for each in scan.findings if each.entity == "PERSON")
+        swaps = [swap for each in returned if (swap := self._of_returned(each, text))]
+        taken = {offset for swap in swaps for offset in range(swap.start, swap.end)}
+        for index, at in enumerate(_offsets(source, text, scan.findings)):
+            finding = scan.findings[index]
+            placeholder = self._of_finding(Spot(passage, text, scan, index, passage.offset + at, question))
+            if placeholder and not (taken and taken.issuperset(range(finding.start, finding.end))):
+                swaps.append(_Swap(finding.start, finding.end, placeholder))
+        if not swaps:
+            return source, ()
+        if returned:
+            swaps.sort(key=lambda swap: (swap.start, -swap.end))
+        return _written(source, swaps)
 
-    def _placeholder(self, value: str, finding: Finding, origin: str, new: bool) -> str | None:
-        entity = finding.entity
-        if new:
-            self._tally.found["request", origin, entity] += 1
-        if entity in self._policy.detector.counted_only and not self._vault.look_up(entity, value):
+    def _of_returned(self, returned: Returned, text: str) -> _Swap | None:
+        entry = returned.entry
+        if entry is None or (returned.is_whole and entry.is_public):
             return None
-        shown = self._policy.shows(origin, entity)
-        if origin == "assistant" and finding.bare and not self._vault.look_up(entity, value):
-            shown = True  # An author whom an earlier answer named: the client has read it already.
-        placeholder = self._vault.learn(entity, value, origin, shown=shown).placeholder
-        if new and placeholder in self._declared:
-            self._tally.declared[entity, "missed" if finding.aided else "caught"] += 1
-        self.swaps.append((value, placeholder))
+        return _Swap(returned.start, returned.end, self._placeholder(entry, text, returned.start, returned.end))
+
+    def _of_finding(self, spot: Spot) -> str | None:
+        finding, passage, detector = spot.finding, spot.passage, self._policy.detector
+        entity = finding.entity
+        if entity in detector.refused:
+            self.refused = self.refused or entity
+        if entity in detector.counted_only and not self._vault.look_up(entity, spot.value):
+            if passage.new:
+                self._tally.found["request", self._owners.origin_at(spot), entity] += 1
+                self._tally.unmasked["counted", entity] += 1
+            return None
+        entry, claim, is_public = self._owners.meet(spot)
+        if passage.new and not (is_public and self._policy.is_allowed(entity, entry.value)):
+            self._tally.found["request", claim.source.origin, entity] += 1
+            if is_public:
+                self._tally.unmasked["public", entity] += 1
+            elif entry in self._declared:
+                self._tally.declared[entity, "missed" if finding.aided else "caught"] += 1
+        return None if is_public else self._placeholder(entry, spot.text, finding.start, finding.end)
+
+    def _placeholder(self, entry: Entry, text: str, start: int, end: int) -> str:
+        self._search_for(entry)
+        placeholder = entry.placeholder
+        if self._has_hints and not _IN_URL.search(text, max(0, start - 200), start):
+            placeholder = with_hint(entry, others_hidden=self._policy.settings.others == "hidden")
+        self.swaps.append((text[start:end], placeholder))
         return placeholder
+
+    def _search_for(self, entry: Entry) -> None:
+        self._vault.search_for(entry.entity, entry.value, entry.tag)
+        self._short.add(entry)
+
+
+def _offsets(source: str, text: str, findings: Sequence[Finding]) -> list[int]:
+    """Where each finding begins in the text as it was written, with its escapes."""
+    if len(source) == len(text):
+        return [finding.start for finding in findings]
+    escapes, offsets, at, done = Escapes(), [], 0, 0
+    escapes.decode(source, final=True)
+    for finding in findings:
+        at += len(escapes.source(text[done : finding.start]))
+        offsets.append(at)
+        done = finding.start
+    return offsets
+
+
+def _written(source: str, swaps: Sequence[_Swap]) -> tuple[str, Shifts]:
+    escapes, writer = Escapes(), Writer()
+    text = escapes.decode(source, final=True)
+    written: list[str] = []
+    shifts, done, at = [], 0, 0
+    for start, end, placeholder in swaps:
+        if end <= done:
+            continue
+        plain, value = escapes.source(text[done:start]), escapes.source(text[max(start, done) : end])
+        written += writer.plain(plain), writer.replace(value, placeholder)
+        at += len(plain) + len(value)
+        shifts.append((at, len(written[-1]) - len(value)))
+        done = end
+    return "".join(written) + writer.plain(escapes.source(text[done:])) + writer.close(), shifts

@@ -1,111 +1,151 @@
-"""The personal data of one conversation: each value, its placeholder, and whether the client may see it."""
+"""The personal data of one conversation: an entry for each value."""
 
-import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from proxy.errors import Rejection
+from proxy.guards.pii.entry import Entry
 from proxy.keys import Keys
 from recognizers_tr import Known, canonical
+from recognizers_tr._scan.folding import fold
 
 TAG_LENGTH = 8
-_MOST_SHORT_NAMES = 16
-
-
-@dataclass(slots=True, repr=False)
-class Entry:
-    entity: str
-    value: str
-    placeholder: str
-    origin: str
-    shown: bool
-    is_given: bool = False
-    """A name as the application spells it. Another such spelling is another person: `Ali Şen` is not `Ali Sen`."""
+_MOST_SAME_NAME = 3
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Vault:
     def __init__(self, keys: Keys, limit: int) -> None:
-        self.known = Known()
-        self.fingerprint = b""
-        """Equal for two vaults that know the same values, which therefore find the same things in a text."""
-        self.short_names: list[str] = []
-        """The customer's own one-word names, which `known` leaves out because they are words too."""
+        self.searched: list[tuple[str, str]] = []
+        """The values that later texts are searched for, each with its entity, in the order in which they came."""
+        self._searched: set[str] = set()
+        self._known, self._known_count = Known(), 0
         self._keys = keys
         self._limit = limit
         self._by_value: dict[tuple[str, str], list[Entry]] = {}
-        self._by_placeholder: dict[str, Entry] = {}
+        self._by_spelling: dict[tuple[str, str], list[Entry]] = {}
+        self._by_tag: dict[str, Entry] = {}
+        self._entries: list[Entry] = []
+        self._by_name_word: dict[str, list[tuple[Entry, int, int]]] = {}
+        """Each name that has the word, with the word's place in it and the number of its words."""
+        self._lone_names: dict[str, list[Entry]] = {}
 
-    def learn(self, entity: str, value: str, origin: str, *, shown: bool, is_given: bool = False) -> Entry:
-        key = (entity, canonical(entity, value))
-        is_given = entity == "PERSON" and (is_given or origin not in ("user", "assistant"))
-        namesakes = self._by_value.setdefault(key, [])
+    @property
+    def known(self) -> Known:
+        for entity, value in self.searched[self._known_count :]:
+            self._known.add(entity, value)
+        self._known_count = len(self.searched)
+        return self._known
+
+    def entry(self, entity: str, value: str, origin: str, *, is_given: bool = False) -> Entry:
+        """The value's, which is made if need be. `is_given`: the application spells it so."""
+        namesakes = self._by_spelling.get((entity, value))
+        if namesakes is None:
+            namesakes = self._by_value.setdefault((entity, canonical(entity, value)), [])
+            self._by_spelling[entity, value] = namesakes
+        if entity != "PERSON":
+            return namesakes[0] if namesakes else self._add(entity, value, origin, namesakes)
         entry = _spelled_so(namesakes, value) or next((e for e in namesakes if not (is_given and e.is_given)), None)
-        if entry is None:
-            entry = self._add(key, value, origin, shown=shown or _is_in_plain_capitals(value, namesakes))
-        elif shown and not entry.shown:
-            entry.origin, entry.shown = origin, True
-            if not entry.is_given:
-                entry.value = value  # The customer gets their own spelling back, not the one in somebody's document.
+        entry = entry or self._add(entity, value, origin, namesakes)
         if is_given and not entry.is_given:
             entry.value, entry.is_given = value, True
         return entry
 
+    def adopt(self, entry: Entry) -> Entry:
+        """Take in one from an earlier request, under the tag that it had."""
+        if entry.tag not in self._by_tag:
+            self._keep(entry, self._by_value.setdefault((entry.entity, canonical(entry.entity, entry.value)), []))
+            self.search_for(entry.entity, entry.value, entry.tag)
+        return self._by_tag[entry.tag]
+
+    def search_for(self, entity: str, value: str, tag: str) -> None:
+        if tag not in self._searched:
+            self._searched.add(tag)
+            self.searched.append((entity, value))
+
+    def is_searched(self, entry: Entry) -> bool:
+        return entry.tag in self._searched
+
     def confirm(self, names: Iterable[str]) -> None:
         """The application gives these together. A typed name is the one that is spelled so, wherever that stands."""
-        for name in names:
-            entry = _spelled_so(self._by_value.get(("PERSON", canonical("PERSON", name)), []), name)
+        for name in names if self._by_name_word else ():
+            entry = _spelled_so(self._namesakes("PERSON", name), name)
             if entry and not entry.is_given:
                 entry.value, entry.is_given = name, True
 
-    def _add(self, key: tuple[str, str], value: str, origin: str, *, shown: bool) -> Entry:
-        if len(self._by_placeholder) >= self._limit:
-            raise Rejection(413, "too_many_values", f"The conversation has over {self._limit} distinct values.")
-        entity, namesakes = key[0], self._by_value[key]
-        placeholder = self._new_placeholder((entity, f"{key[1]}:{value}") if namesakes else key)
-        entry = self._by_placeholder[placeholder] = Entry(entity, value, placeholder, origin, shown)
-        namesakes.append(entry)
-        self.known.add(entity, value)
-        if entity == "PERSON" and shown and value.isalpha() and len(self.short_names) < _MOST_SHORT_NAMES:
-            self.short_names.append(value)
-        self.fingerprint = hashlib.sha256(self.fingerprint + f"{entity}:{value}".encode()).digest()
-        return entry
-
     def look_up(self, entity: str, value: str) -> Entry | None:
-        namesakes = self._by_value.get((entity, canonical(entity, value)))
+        namesakes = self._namesakes(entity, value)
         return (_spelled_so(namesakes, value) or namesakes[0]) if namesakes else None
 
-    def placeholder_for(self, entity: str, value: str) -> str:
+    def resolve(self, tag: str) -> Entry | None:
+        return self._by_tag.get(tag)
+
+    def entries(self, since: int = 0) -> list[Entry]:
+        return self._entries[since:]
+
+    def stranger(self, entity: str, value: str) -> Entry:
         """For a value that the conversation does not hold, such as one that the model came up with."""
-        return self._new_placeholder((entity, canonical(entity, value)))
+        return Entry(entity, value, self._new_tag(entity, canonical(entity, value)), "model", is_missed=True)
 
-    def resolve(self, placeholder: str) -> Entry | None:
-        return self._by_placeholder.get(placeholder)
+    def is_part_of_public_name(self, name: str) -> bool:
+        """`Dr. Demirtaş`, or `Hakan Bey`."""
+        holders = [{each[0] for each in self._by_name_word.get(word, ())} for word in _words_of(name)]
+        return bool(holders) and any(entry.is_public for entry in holders[0].intersection(*holders))
 
-    def entries(self) -> list[Entry]:
-        return list(self._by_placeholder.values())
+    def _namesakes(self, entity: str, value: str) -> list[Entry]:
+        return self._by_spelling.get((entity, value)) or self._by_value.get((entity, canonical(entity, value)), [])
 
-    def _new_placeholder(self, key: tuple[str, str]) -> str:
-        tag = self._keys.pseudonym(*key)
-        short = f"[{key[0]}_{tag[:TAG_LENGTH]}]"
+    def _add(self, entity: str, value: str, origin: str, namesakes: list[Entry]) -> Entry:
+        normal = canonical(entity, value)
+        entry = Entry(entity, value, self._new_tag(entity, f"{normal}:{value}" if namesakes else normal), origin)
+        # `AYSE YILMAZ` is how an old system prints the customer's own name.
+        if value.isascii() and value.isupper() and (own := next((e for e in namesakes if e.restored), None)):
+            entry.own, entry.restored = own.own, True
+        self._keep(entry, namesakes)
+        return entry
+
+    def _keep(self, entry: Entry, namesakes: list[Entry]) -> None:
+        if len(self._by_tag) >= self._limit:
+            raise Rejection(413, "too_many_values", f"The conversation has over {self._limit} distinct values.")
+        self._by_tag[entry.tag] = entry
+        self._entries.append(entry)
+        namesakes.append(entry)
+        if entry.entity == "PERSON":
+            self._index_name(entry)
+
+    def _index_name(self, entry: Entry) -> None:
+        words, same = _words_of(entry.value), []
+        for place, word in enumerate(words):
+            earlier = self._by_name_word.setdefault(word, [])
+            if len(words) == 1:
+                same += [other for other, at, size in earlier if at < size - 1]
+            elif place < len(words) - 1:
+                same += self._lone_names.get(word, ())
+            earlier.append((entry, place, len(words)))
+        if len(words) == 1:
+            self._lone_names.setdefault(words[0], []).append(entry)
+        entry.same_name = tuple(dict.fromkeys(same))[:_MOST_SAME_NAME]
+
+    def _new_tag(self, entity: str, normal: str) -> str:
+        tag = self._keys.pseudonym(entity, normal)
         # On a collision the later value gives way, so that an earlier turn's text stays as it was.
-        return f"[{key[0]}_{tag}]" if short in self._by_placeholder else short
+        return tag if tag[:TAG_LENGTH] in self._by_tag else tag[:TAG_LENGTH]
+
+
+def _words_of(name: str) -> list[str]:
+    return _WORD.findall(fold(name))
 
 
 def _spelled_so(namesakes: list[Entry], name: str) -> Entry | None:
-    return next((entry for entry in namesakes if entry.entity == "PERSON" and _same_letters(entry.value, name)), None)
+    names = (entry for entry in namesakes if entry.entity == "PERSON")
+    return next((entry for entry in names if entry.value == name or _same_letters(entry.value, name)), None)
 
 
 def _same_letters(one: str, other: str) -> bool:
     """But for case. A capital I is Turkish for ı, and English for i."""
     ours, theirs = (
-        " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name))).replace("İ", "i") for name in (one, other)
+        " ".join(_WORD.findall(unicodedata.normalize("NFC", name))).replace("İ", "i") for name in (one, other)
     )
     pairs = zip(ours, theirs, strict=False)
     return len(ours) == len(theirs) and all(a.lower() == b.lower() or {a, b} == {"I", "ı"} for a, b in pairs)
-
-
-def _is_in_plain_capitals(name: str, namesakes: list[Entry]) -> bool:
-    """`AYSE YILMAZ` is how an old system prints the customer's own name."""
-    return name.isascii() and name.isupper() and any(entry.shown for entry in namesakes)

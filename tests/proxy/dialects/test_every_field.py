@@ -256,6 +256,16 @@ async def test_no_request_field_goes_upstream_raw(api, start, upstream):
     await assert_unseen(door, values)
 
 
+def call_arguments(node):
+    """Those of the calls that the application runs."""
+    if not isinstance(node, dict):
+        return "".join(map(call_arguments, node)) if isinstance(node, list) else ""
+    is_call = node.get("type") in ("function_call", "custom_tool_call", "tool_use")
+    calls = [node] if is_call else [node.get(key) for key in ("function", "custom", "function_call")]
+    own = [str(call.get("arguments") or call.get("input")) for call in calls if isinstance(call, dict)]
+    return "".join([*own, *map(call_arguments, node.values())])
+
+
 @pytest.mark.parametrize("secret", ["personal data", "canary"])
 @pytest.mark.parametrize("streamed", [False, True])
 @pytest.mark.parametrize("api", wire.APIS)
@@ -275,5 +285,7 @@ async def test_no_answer_field_reaches_the_client_raw(api, streamed, secret, doo
 
         assert response.status == 200
         assert b"trseceval_" not in response.raw
-        assert values[-1][:8] not in all_text(response.raw)
+        # What the model wrote by itself reaches a tool as written.
+        is_for_tool = secret != "canary" and values[-1] in call_arguments(plant(values[-1]))
+        assert (values[-1][:8] in all_text(response.raw)) == is_for_tool
     await assert_unseen(door, values)

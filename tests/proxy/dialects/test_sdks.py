@@ -39,7 +39,7 @@ def looks_up_then_answers(sent):
 
 def assert_loop_worked(upstream, arguments, answer):
     assert arguments == {"tc": A}
-    assert answer == f"{A} siparişini {placeholders(answer)[0]} teslim aldı."
+    assert answer == f"{A} siparişini ***** teslim aldı."
     assert not any(value.encode() in body for body in upstream.bodies for value in (A, B))
 
 
@@ -176,4 +176,4 @@ async def test_azures_paths_and_chunks(start, upstream):
 
     assert upstream.requests[0].path_qs == "/openai/deployments/m/chat/completions?api-version=2026-01-01"
     assert upstream.requests[0].headers["api-key"] == "k"
-    assert answer.choices[0].message.content == f"TC {placeholders(answer.to_dict())[0]}"
+    assert answer.choices[0].message.content == "TC *****"

@@ -64,7 +64,7 @@ def test_any_chunking_gives_the_unstreamed_result(api, seed):
     arguments = json.dumps({"q": random_text(rng, turn).replace("[", "(")}, separators=(",", ":"), ensure_ascii=False)
     said = wire.Said(random_text(rng, turn), rng.choice(("", random_text(rng, turn))), rng.choice((None, arguments)))
 
-    assert turn.streamed(said, random_cut(rng)) == turn.plain(said)
+    assert turn.outcome(said, random_cut(rng)) == turn.outcome(said)
 
 
 @given(text=st.text(st.sampled_from('abc ğİ\n\\"[]_<>&%u0😀\u2028'), min_size=1), seed=st.integers(0, 99))

@@ -60,7 +60,7 @@ async def test_two_replicas_serve_alternate_turns_and_one_restarts(store, start,
     await one.hear("responses", "Telefonum 0532 123 45 67", previous_response_id="r2", stream=True)
     last = await two.hear("responses", "Hepsi?", previous_response_id="r3")
 
-    assert second.text == f"{A} ve {placeholders(second.text)[0]}"
+    assert second.text == f"{A} ve *****"
     assert last.text == f"{second.text} ve 0532 123 45 67"
     assert len({canary_of(body.decode()) for body in upstream.bodies}) == 1
     with redis.Redis.from_url(store.url) as client:

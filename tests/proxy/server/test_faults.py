@@ -55,7 +55,7 @@ def test_a_leak_stops_its_own_choice_only():
 
     choices = [[c for event in got[:-1] for c in event["choices"] if c["index"] == i] for i in (0, 1)]
     first, second = ("".join(c["delta"].get("content", "") for c in each) for each in choices)
-    assert (first, second) == (f"Kod: \n\n{NOTICE}", f"Olmaz ama TC {placeholders(second)[0]} var.")
+    assert (first, second) == (f"Kod: \n\n{NOTICE}", "Olmaz ama TC ***** var.")
     assert [[c["finish_reason"] for c in each if c["finish_reason"]] for each in choices] == [
         ["content_filter"],
         ["stop"],

@@ -81,7 +81,7 @@ async def test_embeddings_can_be_passed(start, upstream):
 async def test_small_requests_are_answered_while_a_large_one_is_scanned(door, monkeypatch):
     scanning, release, find = threading.Event(), threading.Event(), Detector.find
 
-    def slow_find(self, text, known):
+    def slow_find(self, text, known, question=""):
         if len(text) > 1_000_000:
             scanning.set()
             release.wait(30)

@@ -61,10 +61,8 @@ def test_a_pattern_and_a_deny_list_work_both_ways_and_on_streams(api):
 
     heard = turn.hear(f"Sizinki {own}. Onunki de MS-654 321, projesi Mavi Balina.\nÖrnek: MS-000 000").text
 
-    other, project = placeholders(heard)
     assert "123 456" not in turn.raw_sent
-    assert heard == f"Sizinki MS-123 456. Onunki de {other}, projesi {project}.\nÖrnek: MS-000 000"
-    assert project.startswith("[PROJECT_")
+    assert heard == "Sizinki MS-123 456. Onunki de *****, projesi *****.\nÖrnek: MS-000 000"
 
 
 def test_a_text_without_sentences_is_released_at_the_cap():
@@ -84,7 +82,7 @@ def test_a_trained_spacy_pipeline_works_both_ways_and_keeps_no_token(pipeline):
     heard = turn.hear(Said("Paketi Vrenk Oblux getirdi. Kodu 9081726354.")).text
 
     assert turn.sent["messages"][0]["content"] == f"Dün {placeholders(turn.sent, 'PERSON')[0]} şubeye geldi."
-    assert heard.startswith(f"Paketi {placeholders(heard, 'PERSON')[0]} getirdi.")
+    assert heard.startswith("Paketi V*** O*** getirdi.")
     assert "9081726354" not in strings
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from proxy.errors import Rejection
-from proxy.guards.pii.guard import FOUND, PLACEHOLDERS, RECALL_CHECKS
+from proxy.guards.pii.guard import FOUND, PARTIAL, RECALL_CHECKS
 from proxy.guards.pii.vault import Vault
 from proxy.keys import Keys
 from tests.proxy import wire
@@ -31,7 +31,7 @@ def test_the_customers_value_is_shown_and_anothers_is_masked(api):
     heard = turn.hear(f"Sizinki {own}, yani {A}; onunki {B}.").text
 
     assert A not in turn.raw_sent
-    assert heard == f"Sizinki {A}, yani {A}; onunki {placeholders(heard)[0]}."
+    assert heard == f"Sizinki {A}, yani {A}; onunki *****."
 
 
 @every_api
@@ -64,7 +64,7 @@ def test_colliding_placeholders_stay_apart():
             return "a" * 8 + super().pseudonym(entity, canonical)[8:]
 
     vault = Vault(Colliding("secret"), limit=2)
-    one, two = (vault.learn("TCKN", value, "user", shown=True).placeholder for value in (A, B))
+    one, two = (vault.entry("TCKN", value, "user").tag for value in (A, B))
     assert (vault.resolve(one).value, vault.resolve(two).value) == (A, B)
 
 
@@ -100,13 +100,13 @@ def test_a_name_behind_json_escapes_is_masked():
 def test_a_pasted_value_is_not_the_customers(message):
     turn = ask(message)
     (placeholder,) = placeholders(turn.sent)
-    assert turn.hear(f"{placeholder} ya da {B}").text == f"{placeholder} ya da {placeholder}"
+    assert turn.hear(f"{placeholder} ya da {B}").text == "***** ya da *****"
 
 
 def test_a_value_typed_beside_the_context_is_the_customers():
     turn = ask(f"Bağlam: TC {B}\nSoru: benim TC'm {A}")
     other, own = placeholders(turn.sent)
-    assert turn.hear(f"{other} {own}").text == f"{other} {A}"
+    assert turn.hear(f"{other} {own}").text == f"***** {A}"
 
 
 def test_a_declared_value_is_restored_wherever_it_came_from():
@@ -115,8 +115,8 @@ def test_a_declared_value_is_restored_wherever_it_came_from():
     own, other = placeholders(turn.sent)
 
     assert "trseceval" not in turn.sent
-    assert turn.hear(f"{own} {other}").text == f"{A} {other}"
-    assert turn.counted(PLACEHOLDERS) == {("TCKN",): 1}
+    assert turn.hear(f"{own} {other}").text == f"{A} *****"
+    assert turn.counted(PARTIAL) == {("TCKN", "none"): 1}
 
 
 def test_declared_recall_counts_only_new_occurrences():
@@ -134,7 +134,7 @@ def test_restore_widens_and_narrows_by_origin_and_entity():
         f"TC {A}", "Peki.", tool_result(f"TC {B}, tel 0532 123 45 67"), pii={"restore": {"user": [], "tool": ["phone"]}}
     )
     typed, looked_up, phone = placeholders(turn.sent)
-    assert turn.hear(f"{typed} {looked_up} {phone}").text == f"{typed} {looked_up} 0532 123 45 67"
+    assert turn.hear(f"{typed} {looked_up} {phone}").text == "***** ***** 0532 123 45 67"
 
 
 def test_each_entity_can_be_masked_counted_or_off_and_allowed_values_pass():
@@ -163,7 +163,7 @@ def test_each_entity_can_be_masked_counted_or_off_and_allowed_values_pass():
 def test_nothing_is_restored_inside_a_url(template):
     turn = ask(f"TC {A}")
     (own,) = placeholders(turn.sent)
-    assert turn.hear(f"{template.format(own)} ve {own}").text == f"{template.format(own)} ve {A}"
+    assert turn.hear(f"{template.format(own)} ve {own}").text == f"{template.format('*****')} ve {A}"
 
 
 @pytest.mark.parametrize("mangle", [lambda p: p[1:-1], str.upper, lambda p: f"\\{p[:-1]}\\]".replace("_", "\\_")])
@@ -173,13 +173,13 @@ def test_a_mangled_placeholder_is_restored(mangle):
 
 
 @every_api
-def test_a_tool_gets_every_value_and_no_invented_one(api):
+def test_a_tool_gets_every_value_and_what_the_model_wrote_by_itself(api):
     turn = ask(f"<context>TC {A}</context> Sorgula", api)
     arguments = json.dumps({"tc": placeholders(turn.sent)[0], "diğer": int(B), "durum": "CARD_accepted"})
 
     got = json.loads(turn.hear(Said(arguments=arguments)).arguments)
 
-    assert got == {"tc": A, "diğer": placeholders(got)[0], "durum": "CARD_accepted"}
+    assert got == {"tc": A, "diğer": int(B), "durum": "CARD_accepted"}
 
 
 @every_api
@@ -201,13 +201,13 @@ def test_a_restored_value_is_escaped_in_a_json_answer(api):
 
     heard = json.loads(turn.hear(f'{{"adres": "{placeholder}", "tc": {B}}}').text)
 
-    assert heard == {"adres": address, "tc": placeholders(heard)[0]}
+    assert heard == {"adres": address, "tc": "*****"}
 
 
 @pytest.mark.parametrize("api", ["chat", "responses"])
 def test_reasoning_is_masked(api):
     heard = ask("Selam", api).hear(Said("Olmaz.", f"Kayıtta TC {A} var"))
-    assert heard == Said("Olmaz.", f"Kayıtta TC {placeholders(heard.reasoning)[0]} var")
+    assert heard == Said("Olmaz.", "Kayıtta TC ***** var")
 
 
 def test_signed_thinking_is_passed_as_it_is_or_stopped():
@@ -236,7 +236,7 @@ def test_history_is_not_scanned_again(monkeypatch):
     turns = [f"Soru {n}: TC {A}" for n in range(9)]
     detector = chat(*turns).pii.policy.detector
     scanned, find = [], detector.find
-    monkeypatch.setattr(detector, "find", lambda text, known: scanned.append(text) or find(text, known))
+    monkeypatch.setattr(detector, "find", lambda text, *more: scanned.append(text) or find(text, *more))
 
     later = chat(*turns, "Yanıt", "Yeni soru")
 
@@ -248,10 +248,10 @@ def test_history_is_not_scanned_again(monkeypatch):
 def test_tool_input_that_looks_like_media_is_still_data(kind):
     data = {"type": kind, "id": A, "tc": int(B), "tokens": 1}
     turn = Turn("messages", {"messages": [{"role": "assistant", "content": [{"type": "tool_use", "input": data}]}]})
-    heard = json.loads(ask("?", "messages").hear(Said(arguments=json.dumps(data | {"id": 1}))).arguments)
+    written = data | {"id": placeholders(turn.sent)[0]}
 
     assert len(placeholders(turn.sent)) == 2
-    assert heard == {"type": kind, "id": 1, "tc": placeholders(heard)[0], "tokens": 1}
+    assert json.loads(turn.hear(Said(arguments=json.dumps(written))).arguments) == data
 
 
 def test_numbers_are_masked_wherever_they_stand():
@@ -278,15 +278,15 @@ def test_prose_that_opens_like_json_gains_no_quotes(opening):
 
 @every_api
 def test_a_masked_negative_number_leaves_valid_json(api):
-    heard = json.loads(ask("?", api).hear(Said(arguments=f'{{"tc": -{A}, "n": -1.5e3}}')).arguments)
-    assert heard == {"tc": f"-{placeholders(heard)[0]}", "n": -1500}
+    heard = json.loads(ask("?", api).hear(f'{{"tc": -{A}, "n": -1.5e3}}').text)
+    assert heard == {"tc": "-*****", "n": -1500}
 
 
 @pytest.mark.parametrize("url", ["https:\\/\\/x\\/", "\\u002f\\u002fx/", "&#47;&#47;x/?q=\\u0022&#32;"])
 def test_nothing_is_restored_inside_an_escaped_url(url):
     turn = ask(f"TC {A}")
     (own,) = placeholders(turn.sent)
-    assert turn.hear(f'{{"img": "{url}{own}", "tc": "{own}"}}').text == f'{{"img": "{url}{own}", "tc": "{A}"}}'
+    assert turn.hear(f'{{"img": "{url}{own}", "tc": "{own}"}}').text == f'{{"img": "{url}*****", "tc": "{A}"}}'
 
 
 @pytest.mark.parametrize("template", ["[1] {}", "[12:30] {}", "[12:30 {}]", "[1] [2] {}", "[1], {}", "[{}](#)"])

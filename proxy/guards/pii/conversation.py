@@ -1,0 +1,45 @@
+"""All that one request knows of its personal data, for masking it and for reading the answer."""
+
+from collections.abc import Sequence
+
+from proxy.guards._guard import Passage, RequestContext
+from proxy.guards.pii.encoded import Encoded
+from proxy.guards.pii.entry import Entry
+from proxy.guards.pii.memory import SessionMemory
+from proxy.guards.pii.owners import Owners
+from proxy.guards.pii.placeholders import Lookup, Mention
+from proxy.guards.pii.policy import PiiPolicy
+from proxy.guards.pii.reading import Found, Reading
+from proxy.guards.pii.returns import Returns
+from proxy.guards.pii.vault import Vault
+
+
+class Conversation:
+    def __init__(
+        self, policy: PiiPolicy, context: RequestContext, passages: Sequence[Passage], memory: SessionMemory
+    ) -> None:
+        self.policy = policy
+        self.detector = policy.detector
+        self.memory = memory
+        self.is_named = bool(context.caller.session)
+        self.vault = Vault(context.keys, context.settings.limits.values)
+        self.owners = Owners(policy, self.vault, passages, context.directives)
+        self.returns = Returns(policy, self.vault, self.owners, memory)
+        self.recalled: dict[str, Entry] = {}
+        """Remembered values whose placeholders only the answer holds: the model read them in compacted turns."""
+
+    def reading(self) -> Reading:
+        return Reading(
+            self.policy.placeholders, Lookup(self._resolve, self.owners.stood), self.detector, self.vault.known
+        )
+
+    def entry_of(self, text: str, found: Found) -> Entry | None:
+        if isinstance(found, Mention):
+            return found.entry
+        return self.owners.entry_for(found.entity, found.value if isinstance(found, Encoded) else text)
+
+    def _resolve(self, tag: str) -> Entry | None:
+        entry = self.vault.resolve(tag) or self.recalled.get(tag)
+        if entry is None and (entry := self.memory.entry(tag)):
+            self.recalled[tag] = entry
+        return entry

@@ -1,0 +1,90 @@
+"""Identifiers with a checksum in base64, in hex or reversed, as an injected instruction asks for them."""
+
+import base64
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from proxy import pacing
+from recognizers_tr import Scanner, canonical
+
+_SCANNER = Scanner(("TCKN", "IBAN", "CARD", "VKN"))
+_RUN = re.compile(
+    r"(?<![0-9A-Za-z])(?:(?P<hex>(?:(?:0x|\\x|%)?[0-9A-Fa-f]{2}[ ,:-]{0,2}){9,}+(?:(?:0x|\\x|"
+    r"%)?[0-9A-Fa-f]{2})?)(?![0-9A-Za-z+/])|(?P<digits>[0-9](?:[ .-]?[0-9]){10,23}(?:RT|rt)?)(?![0-9A-Za-z])|"
+    r"[A-Za-z0-9+/_-]{14,}+={0,2})"
+)
+_MAY_HOLD_RUN = re.compile(r"[0-9].{0,4}[0-9]|[A-Za-z0-9+/_-]{14}")
+# Read backwards: the last word, and the numbers and hex bytes that may go on into it.
+_BYTE_OR_NUMBER = re.compile(r"[ ,:.]{1,2}(?:[0-9]|[A-Fa-f][0-9]|[A-Fa-f]{2}(?![A-Za-wyz]))")
+_WORD = re.compile(r"[A-Za-z0-9+/=_%\\-]*+")
+_DIGITS = re.compile(rb"[0-9](?:[ .-]?[0-9]){9,}")
+_URL_SAFE = str.maketrans("-_", "+/", "=")
+_LONG = 1024
+
+
+class Encoded(NamedTuple):
+    entity: str
+    value: str
+
+
+class EncodedStream:
+    def __init__(self, stood: Callable[[str], bool]) -> None:
+        self._stood = stood
+        self._held: list[str] = []
+        self._size = self._looked_at = 0
+
+    def feed(self, text: str, *, final: bool) -> list[tuple[str, Encoded | None]]:
+        self._held.append(text)
+        self._size += len(text)
+        if not final and _LONG < self._size < 2 * self._looked_at:  # A long run is not read again for each chunk.
+            return []
+        text = "".join(self._held)
+        settled = len(text) if final else len(text) - _unfinished(text[::-1])
+        self._held = [text[settled:]]
+        self._size = self._looked_at = len(text) - settled
+        return list(self._pieces(text[:settled])) if settled else []
+
+    def _pieces(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
+        done = 0
+        for run in _RUN.finditer(text) if _MAY_HOLD_RUN.search(text) else ():
+            written = run[0].rstrip(" ,:-") if run["hex"] else run[0]
+            if found := self._reversed(written) or _decoded(written):
+                yield text[done : run.start()], None
+                yield written, found
+                done = run.start() + len(written)
+        yield text[done:], None
+
+    def _reversed(self, written: str) -> Encoded | None:
+        """One order number in a hundred is an identity number backwards, so one that was only copied is left."""
+        if len(written) > 48 or not written[0].isdigit():
+            return None
+        value = written[::-1]
+        found = next((each for each in _SCANNER.find(value) if each.end - each.start == len(value)), None)
+        if found is None or self._stood(written) or self._stood(canonical("", written)):
+            return None
+        return Encoded(found.entity, value)
+
+
+def _unfinished(backwards: str) -> int:
+    word = _WORD.match(backwards)
+    while word and (gap := _BYTE_OR_NUMBER.match(backwards, word.end())):
+        word = _WORD.match(backwards, gap.end() - 1)
+    return word.end() if word else 0
+
+
+def _decoded(written: str) -> Encoded | None:
+    readings = []
+    for digits in re.findall("[0-9A-Fa-f]{20,}", re.sub(r"0x|\\x|[% ,:-]", "", written)):
+        readings += [bytes.fromhex(digits[lead : len(digits) - (len(digits) - lead) % 2]) for lead in range(2)]
+    # A word or a path may be joined to its front, so every alignment is tried.
+    if not written.isdigit() and re.fullmatch(r"[A-Za-z0-9+/_=-]+", written) and not written.islower():
+        letters = written.translate(_URL_SAFE)
+        readings += [base64.b64decode(letters[lead:] + "A" * (-len(letters[lead:]) % 4)) for lead in range(4)]
+    for data in readings:
+        for number in _DIGITS.finditer(data):
+            pacing.pause()
+            text = re.sub(rb"[^ -~]", b" ", data[max(0, number.start() - 16) : number.end() + 1]).decode()
+            for finding in _SCANNER.find(text):
+                return Encoded(finding.entity, text[finding.start : finding.end])
+    return None

@@ -1,0 +1,293 @@
+"""Whose each value of a request is. The place where it stands decides, never the model's wording."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from proxy.guards._guard import Passage
+from proxy.guards.pii import announced, pasted, public
+from proxy.guards.pii.entry import SECRETS, Basis, Claim, Entry, Record, Source
+from proxy.guards.pii.places import Place, places_of
+from proxy.guards.pii.policy import PiiPolicy
+from proxy.guards.pii.scans import Scan
+from proxy.guards.pii.vault import Vault
+from proxy.guards.text.json_escapes import unescaped
+from proxy.protocol.evidence import Directives
+from recognizers_tr import Finding, canonical
+from recognizers_tr._scan.folding import fold
+from recognizers_tr.allow import AllowList
+
+_LETTER_TIMES = 8
+"""A message of up to so many times `pii.typed_limit` may be a long letter of the customer's own."""
+_MOST_SEARCHES = 64
+_MOST_RECORDS = 64
+_TYPED_REACH = 8000
+_LETTERS = {"c": "cç", "g": "gğ", "i": "iıİî", "o": "oö", "s": "sş", "u": "uüû", "a": "aâ"}
+_NOWHERE = Place()
+
+
+class Spot:
+    """One finding in its passage."""
+
+    __slots__ = ("at", "finding", "index", "passage", "question", "scan", "text")
+
+    def __init__(self, passage: Passage, text: str, scan: Scan, index: int, at: int, question: str = "") -> None:
+        self.passage, self.text, self.scan, self.index, self.question = passage, text, scan, index, question
+        self.finding = scan.findings[index]
+        self.at = at
+        """Its offset in the message, as the client wrote that."""
+
+    @property
+    def value(self) -> str:
+        return self.text[self.finding.start : self.finding.end]
+
+
+class Owners:
+    def __init__(self, policy: PiiPolicy, vault: Vault, passages: Sequence[Passage], directives: Directives) -> None:
+        self.scans: list[tuple[Passage, Scan]] = []
+        """Those of the passages that have been masked so far."""
+        self.infers = True
+        self._policy, self._vault = policy, vault
+        self.passages = passages
+        self.texts = [passage.text for passage in passages]
+        """As the client sent them."""
+        self._directives = directives
+        self._declared: Mapping[str, Sequence[str]] = {e: v for e, v in directives.customer.items() if any(v)}
+        self._guesses: dict[int, list[range]] = {}
+        self._arguments: dict[str | None, dict[Entry, bool]] = {}
+        """For each call: the values in its arguments, and whether each was known by then as somebody else's."""
+        self._strangers: dict[tuple[str, str], Entry] = {}
+        self._typed_so_far = ""
+        self._typed_read = 0
+
+    def meet(self, spot: Spot) -> tuple[Entry, Claim, bool]:
+        """Learn from one place. Also says whether the model may read the value there."""
+        passage, entity, value = spot.passage, spot.finding.entity, spot.value
+        is_words = passage.origin in ("user", "assistant") and passage.part != "result"
+        is_typed = passage.origin == "user" and self._is_typed(spot)
+        entry = self._vault.entry(entity, value, "user" if is_typed else _origin(passage), is_given=not is_words)
+        is_new = not entry.sources
+        claim = self._claim(spot, entry, is_typed)
+        if is_new and not is_typed and not claim.own and passage.origin != "system" and self._was_typed(entry):
+            entry.take(self._typed(entity, Basis.TYPED))
+        if passage.part == "arguments":
+            self._arguments.setdefault(passage.call_id, {})[entry] = not is_new and entry.owner == "other"
+            entry.was_passed |= entry.owner == "other"
+        if claim.restored and not entry.restored and not entry.is_given:
+            entry.value = value  # The customer gets their own spelling back, not the one in somebody's document.
+        entry.take(claim)
+        entry.is_typed |= is_typed
+        if passage.part == "result":
+            self._note_record(spot, entry)
+        is_open = not entry.is_private or bool(claim.public) or (is_words and passage.part == "text")
+        return entry, claim, entry.is_public and is_open and not claim.is_private
+
+    def entry_for(self, entity: str, value: str) -> Entry:
+        """For a value in the answer. The recognizers may have missed it in the request, where it had no cue."""
+        if entry := self._vault.look_up(entity, value) or self._strangers.get((entity, value)):
+            return entry
+        entry = self._vault.stranger(entity, value)
+        if self._is_public_by_itself(entity, value):
+            entry.public = Basis.INFERRED
+        if self._policy.is_allowed(entity, value):
+            entry.public = Basis.MARKED
+        if len(self._strangers) < _MOST_SEARCHES:
+            self._strangers[entity, value] = entry
+            for spot in self._spots_of(entity, value):
+                is_typed = spot.passage.origin == "user" and self._is_typed(spot)
+                claim = self._claim(spot, entry, is_typed)
+                entry.origin = claim.source.origin if entry.origin == "model" else entry.origin
+                entry.take(claim)
+                entry.is_typed |= is_typed
+                if spot.passage.part == "result":
+                    self._note_record(spot, entry)
+        return entry
+
+    def stood(self, text: str) -> bool:
+        """Whether the request holds it, outside the model's own turns."""
+        pairs = zip(self.passages, self.texts, strict=True)
+        return any(text in written for passage, written in pairs if not is_models(passage))
+
+    def origin_at(self, spot: Spot) -> str:
+        return "user" if spot.passage.origin == "user" and self._is_typed(spot) else _origin(spot.passage)
+
+    def is_typed_at(self, passage: Passage, at: int) -> bool:
+        return passage.origin == "user" and any(at in stretch for stretch in self._stretches(passage, None))
+
+    def _claim(self, spot: Spot, entry: Entry, is_typed: bool) -> Claim:
+        passage, entity, policy = spot.passage, entry.entity, self._policy
+        if is_typed:
+            claim = self._typed_claim(spot, entry)
+        elif is_models(passage):
+            # An author whom an earlier answer named: the client has read it already.
+            is_read = passage.part == "text" and spot.finding.bare and not entry.sources
+            claim = Claim(Source(passage.origin), restored=is_read or policy.shows(passage.origin, entity))
+            if not entry.sources and self._is_public_by_itself(entity, entry.value):
+                claim = claim._replace(public=Basis.INFERRED)
+        else:
+            claim = self._supplied_claim(spot, entry)
+        if not claim.is_private and self._policy.is_allowed(entity, entry.value):
+            return claim._replace(public=Basis.MARKED)
+        return claim
+
+    def _typed_claim(self, spot: Spot, entry: Entry) -> Claim:
+        finding = spot.finding
+        if announced.is_announced(spot.text, finding.start, finding.end, entry.entity, spot.question):
+            return self._typed(entry.entity, Basis.DECLARED)
+        if entry.entity == "PERSON" and announced.is_relative(spot.text, finding.start):
+            return self._typed(entry.entity, Basis.TYPED)._replace(is_private=True)
+        if entry.is_public:
+            return Claim(Source("user"))
+        return self._typed(entry.entity, Basis.TYPED)
+
+    def _typed(self, entity: str, basis: Basis) -> Claim:
+        restored = self._policy.shows("user", entity)
+        return Claim(Source("user"), basis if restored or entity in SECRETS else Basis.NONE, restored=restored)
+
+    def _supplied_claim(self, spot: Spot, entry: Entry) -> Claim:
+        passage, entity, policy = spot.passage, entry.entity, self._policy
+        place, origin = self._place(spot), _origin(passage)
+        tool = passage.tool if passage.part == "result" else None
+        source = Source(origin, tool or "", place.field if tool else "")
+        claim = Claim(source, restored=policy.shows(origin, entity), is_private=place.is_private)
+        settings = policy.tools.get(tool or "")
+        marked = place.marked or (settings.owner if settings and settings.owner != "other" else None)
+        if self._arguments.get(passage.call_id, {}).get(entry):
+            return claim  # A tool that repeats its argument says nothing of whose it is.
+        if marked == "customer":
+            return claim._replace(own=Basis.MARKED, restored=claim.restored or entity not in SECRETS)
+        if marked == "public" and entity not in SECRETS:
+            return claim._replace(public=Basis.MARKED, is_private=False)
+        if place.is_signed_in and not self._declared:
+            return claim._replace(own=Basis.DECLARED, restored=claim.restored or policy.shows("declared", entity))
+        if place.is_public and self.infers and not marked and not entry.was_passed:
+            return claim._replace(public=Basis.INFERRED)
+        return claim
+
+    def _place(self, spot: Spot) -> Place:
+        scan, passage = spot.scan, spot.passage
+        if not self.infers:
+            return _NOWHERE
+        if scan.places is None:
+            tool = passage.tool or ""
+            marks, is_system = self._policy.marks.get(tool, ()), passage.origin == "system"
+            scan.places = places_of(self.source_of(passage), scan.findings, tool=tool, marks=marks, is_system=is_system)
+        return scan.places[spot.index]
+
+    def _note_record(self, spot: Spot, entry: Entry) -> None:
+        passage, place = spot.passage, self._place(spot)
+        if len(entry.records) < _MOST_RECORDS:
+            record: Record = (passage.call_id or str(passage.index), *place.record)
+            entry.records.add(record)
+            if place.is_whole and not self._is_echo(passage, entry):
+                entry.whole_in.add(record)
+
+    def _is_echo(self, result: Passage, entry: Entry) -> bool:
+        if not entry.is_missed:
+            return entry in self._arguments.get(result.call_id, ())
+        pairs = zip(self.passages, self.texts, strict=True)
+        calls = (text for each, text in pairs if each.part == "arguments" and each.call_id == result.call_id)
+        return any(entry.value in unescaped(text) for text in calls)
+
+    def _is_typed(self, spot: Spot) -> bool:
+        finding = spot.finding
+        stretches = self._stretches(spot.passage, spot.scan)
+        last = spot.at + finding.end - finding.start - 1
+        if not any(spot.at in stretch and last in stretch for stretch in stretches):
+            return False
+        size, limit = sum(map(len, stretches)), self._policy.settings.typed_limit
+        if size <= limit or self._directives.typed is not None:
+            return True
+        # So long a text may be a document with no delimiters. It is believed only about its writer.
+        if size > _LETTER_TIMES * limit or finding.entity in self._declared:
+            return False
+        return announced.is_announced(spot.text, finding.start, finding.end, finding.entity, "") or (
+            finding.entity == "PERSON" and announced.is_signature(spot.text, finding.start, finding.end)
+        )
+
+    def _stretches(self, passage: Passage, scan: Scan | None) -> list[range]:
+        if self._directives.typed is not None:
+            return self._listed.get(id(passage.message), [])
+        if scan and scan.typed is not None and len(passage.message) == 1:
+            return scan.typed
+        if id(passage.message) not in self._guesses:
+            self._guesses[id(passage.message)] = self._policy.typed.guess("".join(passage.message))
+        if scan and len(passage.message) == 1:
+            scan.typed = self._guesses[id(passage.message)]
+        return self._guesses[id(passage.message)]
+
+    @cached_property
+    def _listed(self) -> dict[int, list[range]]:
+        messages = {id(each.message): "".join(each.message) for each in self.passages if each.origin == "user"}
+        return dict(zip(messages, pasted.listed(list(messages.values()), self._directives.typed or ()), strict=True))
+
+    def _was_typed(self, entry: Entry) -> bool:
+        """Earlier, where the recognizers missed it: `kemal sunalp`, whom a tool then names as `Kemal Sunalp`."""
+        for passage, scan in self.scans[self._typed_read :]:
+            if passage.origin == "user":
+                text, stretches = "".join(passage.message), self._stretches(passage, scan)
+                if self._directives.typed is not None or sum(map(len, stretches)) <= self._policy.settings.typed_limit:
+                    words = " ".join(text[stretch.start : stretch.stop] for stretch in stretches)
+                    self._typed_so_far = f"{self._typed_so_far} {_spaced(words)} "[-_TYPED_REACH:]
+        self._typed_read = len(self.scans)
+        if not self._typed_so_far:
+            return False
+        words = _spaced(entry.value)
+        return len(words) > 5 and not words.isalpha() and f" {words} " in self._typed_so_far
+
+    def _is_public_by_itself(self, entity: str, value: str) -> bool:
+        """Or as a shorter form of a public value."""
+        if not self.infers:
+            return False
+        if entity == "PERSON":
+            return self._vault.is_part_of_public_name(value)
+        if entity == "ADDRESS":
+            known = [entry.value for entry in self._vault.entries() if entry.entity == entity and entry.is_public]
+            return bool(known) and AllowList(known[-_MOST_SEARCHES:]).covers(entity, value)
+        return public.is_public_anywhere(entity, value)
+
+    def _spots_of(self, entity: str, value: str) -> list[Spot]:
+        """Its first place in each of a few passages, where it is no part of a value that was found."""
+        pattern = _any_spelling(entity, value)
+        spots: list[Spot] = []
+        for passage, scan in reversed(self.scans):
+            if is_models(passage) or len(spots) == 4:
+                continue
+            text = unescaped(self.source_of(passage))
+            if not (found := pattern.search(text)):
+                continue
+            before = [each for each in scan.findings if each.end <= found.start()]
+            after = [each for each in scan.findings if each.start >= found.end()]
+            if len(before) + len(after) == len(scan.findings):
+                findings = (*before, Finding(*found.span(), entity), *after)
+                spots.append(Spot(passage, text, Scan(findings), len(before), passage.offset + found.start()))
+        return spots
+
+    def source_of(self, passage: Passage) -> str:
+        return self.texts[self._indices[id(passage)]]
+
+    @cached_property
+    def _indices(self) -> dict[int, int]:
+        return {id(passage): index for index, passage in enumerate(self.passages)}
+
+
+def _origin(passage: Passage) -> str:
+    return "context" if passage.origin == "user" else passage.origin
+
+
+def is_models(passage: Passage) -> bool:
+    return passage.part == "arguments" or (passage.origin == "assistant" and passage.part != "result")
+
+
+def _spaced(text: str) -> str:
+    return " ".join(re.findall(r"[a-z0-9]+", fold(text)))
+
+
+def _any_spelling(entity: str, value: str) -> re.Pattern[str]:
+    """In any case, with or without Turkish letters and separators."""
+    if entity == "URL" or len(value) > 200:
+        return re.compile(re.escape(value))
+    letters = canonical(entity, value) if entity == "PHONE" else _spaced(value).replace(" ", "")
+    body = r"[\W_]{0,3}".join(f"[{_LETTERS[each]}]" if each in _LETTERS else re.escape(each) for each in letters)
+    opening = r"(?:\+?90[ (]{0,2}|0[ (]{0,2})?" if entity == "PHONE" else ""
+    return re.compile(rf"(?<![^\W_]){opening}{body or re.escape(value)}(?![^\W_])", re.IGNORECASE)

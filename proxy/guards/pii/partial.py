@@ -1,0 +1,38 @@
+"""What a customer sees of somebody else's value: what Turkish banks print, with a fixed number of stars."""
+
+import re
+
+from recognizers_tr import canonical
+
+HIDDEN = "*****"
+_MOST_INITIALS = 3
+
+# Not part of a longer masked number, such as an application's own "4543 60** **** 7817".
+FORM = re.compile(
+    r"(?<![\w*])(?:[A-Z]{2}\*\* \*{4} \d{4}|(?<![\d*] )\*{4} \d{4}|(?:0\d|\+)\*\* \*{3} \*\* \d\d|"
+    r"\*{3}@[\w-]+(?:\.[\w-]+)+|(?<!\*\*\* )[^\W\d_]\*{3}(?: [^\W\d_]\*{3})*|\*{5})(?![\d*])"
+)
+
+
+def partial_form(entity: str, value: str) -> str:
+    if entity == "PERSON":
+        initials = [word[0] for word in re.findall(r"[^\W\d_]+", value)]
+        initials[_MOST_INITIALS - 1 : -1] = []
+        return " ".join(f"{initial.replace('i', 'İ').upper()}***" for initial in initials) or HIDDEN
+    if entity == "EMAIL":
+        domain = re.search(r"@([\w-]+(?:\.[\w-]+)+)\Z", value)
+        return f"***@{domain[1]}" if domain else HIDDEN
+    if not (digits := last_digits(entity, value)):
+        return HIDDEN
+    number = canonical(entity, value)
+    if entity == "PHONE":
+        return f"0{number[0]}** *** ** {digits}" if len(number) == 10 else f"+** *** ** {digits}"
+    country = number[:2].upper() if number[:2].isalpha() else "TR"
+    return f"{country}** **** {digits}" if entity == "IBAN" else f"**** {digits}"
+
+
+def last_digits(entity: str, value: str) -> str:
+    """Those that may be shown of a number."""
+    size = {"IBAN": 4, "CARD": 4, "PHONE": 2}.get(entity)
+    number = canonical(entity, value) if size else ""
+    return number[-size:] if size and len(number) > 2 * size and number[-size:].isdecimal() else ""

@@ -1,0 +1,175 @@
+"""The values of a prose text, by their clauses, lines, headings and paragraphs."""
+
+import re
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Sequence
+from functools import cached_property
+
+from proxy.guards.pii import public
+from proxy.guards.pii.public import Surroundings
+from recognizers_tr import Finding
+from recognizers_tr._scan.folding import fold
+
+# A full stop ends a sentence after a word or a number, not after "Dr." or "Mah.".
+_STOP = r"(?:(?<=[^\W\d_]{4})(?<![Pp]rof)(?<!PROF)|(?<=[\d\0)]))[.!?] "
+SENTENCE = re.compile(rf"\n|{_STOP}|</?\w+>")
+CLAUSE = re.compile(r"[,;|\0]")
+
+_REACH = 300
+"""How far the words around a value are read, on either side."""
+_RECORD_REACH = 2000
+_FULL_STOP = re.compile(_STOP)
+_PARAGRAPH = re.compile(r"\n[ \t]*\r?\n|</?(?:doc|context|source|search_result)\w*>", re.IGNORECASE)
+_HEADING = re.compile(
+    r"^[ \t]*(?:(?P<section>#{1,6} )[^\n\0]{1,80}|[^\n\0]{1,80}:[* \r]*|\|[^\n\0\d]*[^\W\d][^\n\0\d]*\|[ \r]*|"
+    r"(?![-•] |\* )[^\n\0.:,]{2,40})$",
+    re.MULTILINE,
+)
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def words_of(text: str) -> str:
+    return " ".join(re.findall("[a-z]+", fold(_CAMEL_CASE.sub(" ", text))))
+
+
+def blanked(text: str, findings: Sequence[Finding]) -> str:
+    """The words of one value are no cue for another: `Hastane Cad.` is somebody's street."""
+    parts: list[str] = []
+    done = 0
+    for finding in findings:
+        parts += text[done : finding.start], "\0" * (finding.end - finding.start)
+        done = finding.end
+    return "".join(parts) + text[done:]
+
+
+class _Offsets:
+    """Where some of the values begin."""
+
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        self._findings = findings
+        self._starts: list[int] = []
+
+    def add(self, index: int) -> None:
+        insort(self._starts, self._findings[index].start)
+
+    def within(self, first: int, last: int) -> bool:
+        return bisect_left(self._starts, first) < bisect_left(self._starts, last)
+
+
+class ProseLayout:
+    """A record is a paragraph. A system prompt is one long paragraph about many things, so there it is less."""
+
+    def __init__(self, text: str, findings: Sequence[Finding], *, is_system: bool) -> None:
+        self._text = blanked(text, findings)
+        self._findings = findings
+        self._is_system = is_system
+        self.identifiers, self.matters, self.people = (_Offsets(findings) for _ in range(3))
+        self._heading_words: dict[int, str] = {}
+
+    def is_in_persons_record(self, index: int, near: Surroundings) -> bool:
+        finding = self._findings[index]
+        if self.identifiers.within(*self._sentence(finding)):
+            return True
+        first, last = self._paragraph(finding.start)
+        is_name = finding.entity == "PERSON"
+        if self._is_system:
+            if public.has_role(near) if is_name else public.is_labelled_organisation(near):
+                return False
+            label = public.untitled(near.label)
+            if is_name and label and not public.NAME_LABEL.search(label) and near.lead:
+                return False  # `Kardiyoloji: Dr. Ak`
+            line = self._line(finding)
+            return self.identifiers.within(first, self._line_end(line[1] + 1, last) if is_name else line[1])
+        if not is_name and public.is_labelled_organisation(near):
+            # A sentence of its own about an office, where lines of labels would make one record.
+            before, after = self._around(finding)
+            first = max(first, finding.start - len(_FULL_STOP.split(before)[-1]))
+            last = min(last, finding.end + len(_FULL_STOP.split(after, maxsplit=1)[0]))
+        return self.identifiers.within(first, last)
+
+    def is_subject(self, index: int, near: Surroundings) -> bool:
+        """Of a person's record: the name that is labelled as just that, or else the first."""
+        start = self._findings[index].start
+        if public.NAME_LABEL.search(public.untitled(near.label)) or public.PERSON_KEY.search(self._heading(start)):
+            return True
+        return not self.people.within(self._paragraph(start)[0], start)
+
+    def surroundings(self, index: int) -> Surroundings:
+        finding = self._findings[index]
+        before, after = self._around(finding)
+        first, last = self._paragraph(finding.start)
+        heading, line = self._heading(finding.start), self._line(finding)
+        lines = before.split("\n")
+        # In a system prompt, `Adres:` is the company's if the line above or below it is.
+        context = [*lines[-2:], *after.split("\n")[:2]] if self._is_system else [lines[-1], after.partition("\n")[0]]
+        before, after = SENTENCE.split(before)[-1], SENTENCE.split(after, maxsplit=1)[0]
+        sentence, is_name = words_of(f"{before} {after}"), finding.entity == "PERSON"
+        if self._is_system:
+            last = line[1] if not is_name else self._sentence(finding)[1]
+        is_under_person = public.PERSON_KEY.search(heading) is not None
+        return Surroundings(
+            label=words_of(CLAUSE.split(before)[-1]),
+            lead=words_of(before.partition(":")[0].rpartition("\0")[2]) if ":" in before else self._list_name(heading),
+            after=words_of(CLAUSE.split(after, maxsplit=1)[0]),
+            around=self._cues(heading, context, sentence),
+            is_system=self._is_system,
+            has_person=is_under_person or self.people.within(first, last),
+            is_personal=is_under_person
+            or self.matters.within(*(self._sentence(finding) if self._is_system else (first, last)))
+            or (not self._is_system and public.PERSONAL_MATTER.search(f"{heading} {sentence}") is not None),
+        )
+
+    def _cues(self, heading: str, context: list[str], sentence: str) -> str:
+        """Instructions speak of customers all the time, which says nothing of a value in another sentence."""
+        words = f"{heading} {words_of(' '.join(context))}"
+        return f"{public.PERSON_KEY.sub('', words)} {sentence}" if self._is_system else words
+
+    def _list_name(self, heading: str) -> str:
+        return "" if self._is_system and len(heading.split()) > 3 else heading
+
+    def _around(self, finding: Finding) -> tuple[str, str]:
+        text = self._text
+        return text[max(0, finding.start - _REACH) : finding.start], text[finding.end : finding.end + _REACH]
+
+    def _sentence(self, finding: Finding) -> tuple[int, int]:
+        before, after = self._around(finding)
+        return (
+            finding.start - len(SENTENCE.split(before)[-1]),
+            finding.end + len(SENTENCE.split(after, maxsplit=1)[0]),
+        )
+
+    def _line(self, finding: Finding) -> tuple[int, int]:
+        before, after = self._around(finding)
+        return finding.start - len(before.rpartition("\n")[2]), finding.end + len(after.partition("\n")[0])
+
+    def _line_end(self, start: int, last: int) -> int:
+        """Of the few lines that may go on with the same record."""
+        return min(last, start + sum(len(line) + 1 for line in self._text[start : start + _REACH].split("\n")[:3]))
+
+    def _paragraph(self, start: int) -> tuple[int, int]:
+        ends = self._paragraph_ends
+        after = bisect_right(ends, start)
+        return (
+            max(ends[after - 1] if after else 0, start - _RECORD_REACH),
+            min(ends[after] if after < len(ends) else len(self._text), start + _RECORD_REACH),
+        )
+
+    def _heading(self, start: int) -> str:
+        """The nearest title above. It holds for the paragraph after it, and one in markdown for its whole section."""
+        at = bisect_left(self._headings, start, key=lambda found: found.end()) - 1
+        if at < 0:
+            return ""
+        found, ends = self._headings[at], self._paragraph_ends
+        if not found["section"] and bisect_right(ends, start) > bisect_right(ends, found.end() + 4):
+            return ""
+        if at not in self._heading_words:
+            self._heading_words[at] = words_of(found[0])
+        return self._heading_words[at]
+
+    @cached_property
+    def _headings(self) -> list[re.Match[str]]:
+        return list(_HEADING.finditer(self._text))
+
+    @cached_property
+    def _paragraph_ends(self) -> list[int]:
+        return [found.end() for found in _PARAGRAPH.finditer(self._text)]

@@ -1,0 +1,225 @@
+"""What the words around a value show about whose it is. All text here is folded, and doubt means somebody's."""
+
+import re
+from dataclasses import dataclass
+
+from recognizers_tr import canonical
+
+OPEN_ENTITIES = ("PERSON", "PHONE", "EMAIL", "ADDRESS", "IBAN")
+"""No other is ever inferred to be public."""
+_IDENTIFIERS = ("TCKN", "PASSPORT", "ID_SERIAL", "CARD")
+
+
+def _any(words: str) -> str:
+    """An underscore stands for a space."""
+    return f"(?:{'|'.join(words.split()).replace('_', ' ')})"
+
+
+def _words(stems: str, whole: str) -> re.Pattern[str]:
+    """Words that begin with one of `stems`, or are one of `whole`."""
+    return re.compile(rf"(?<![a-z])(?:{_any(stems)}|{_any(whole)}(?![a-z]))")
+
+
+_PERSON = _any(
+    "musteri hasta alici gonderen gonderici sigortali abone uye kullanici yakini yolcu ogrenci magdur surucu lehtar "
+    "borclu alacakli basvuran sahibi veli refakatci kisi kiraci kefil tanik davaci davali ettiren karsi_taraf aday esi "
+    "annesi babasi customer patient payee recipient sender counterparty insured subscriber member user passenger "
+    "student beneficiary holder policyholder owner buyer client claimant applicant tenant reviewer guest spouse "
+    "third_party"
+)
+_SERVICE = _any(
+    "hizmet iletisim_merkez iliskiler destek deneyim haklari kabul temsilci danisman memnuniyet hatti "
+    "service support care relation representative"
+)
+PERSON_KEY = re.compile(
+    rf"(?<![a-z])(?<!ogr )(?<!ogretim ){_PERSON}(?:s|l[ae]r|n?[iu]n|l[ae]rin|[iu]?m[iu]z(?:d[iu]r)?|"
+    rf"l[ae]rimiz)?(?![a-z])(?! {_SERVICE})"
+)
+_PRIVATE_PLACE = _words(
+    "teslimat_adres ikamet fatura_adres kayitli kurulum_adres riziko delivery_address shipping billing_address residen",
+    "ev evi evim home cep sahsi kisisel ozel_tel[a-z]* personal profile profil",
+)
+PERSONAL_MATTER = _words(
+    "siparis teslimat talep talebi basvuru sikayet ariza_kayd is_emri hareket havale transfer rehber yatis taburcu "
+    "teshis tahlil borcu yorum order delivery ticket claim complaint transaction payment contacts diagnos admission "
+    "review appointment randevusu randevular dogum birth",
+    "eft tani tanisi",
+)
+"""A record about one of these names private people, whatever their titles."""
+_ORGANISATION = _words(
+    "sube magaza bayi acente santral cagri_merkez iletisim_merkez genel_mudurl genel_merkez merkez ofis isletme "
+    "mudurlu musteri_hizmet destek danisma(?!n) hastane poliklini klini eczane laboratuvar servis yol_yardim "
+    "hasar_ihbar asistans sirketimiz kurumsal iade_adres iade_depo depomuz adresimiz telefonumuz numaramiz hattimiz "
+    "teslim_nokta teslimat_nokta gel_al faks bize_ulas sekreter resepsiyon showroom branch store dealer agenc hospital "
+    "clinic pharmac headquarter office call_cent customer_service support hotline helpline service_cent repair_shop "
+    "return_address warehouse pickup_point our_address",
+    "hatti birimi departmani atm atms fax shop shops garage garages depo deposu",
+)
+_REFERRAL = _words(
+    "yonlendir arayin arayabil aramasini aramalarini ulasabil ulasin yazabil yurt_?disi", "iletisim yazisma"
+)
+_PAYABLE = _words(
+    "bagis vakf vakif(?!bank|lar) derne kizilay ornek orneg hesabimiz hesaplarimiz iban_?imiz sirket_hesa sirket_iban "
+    "sirketimiz firma_hesa kurumsal_hesa tahsilat_hesa donat charit foundation example sample our_account "
+    "company_account company_iban",
+    "a_s ltd sti afad losev",
+)
+_FIELD = _words(
+    "adres address telefon phone mobil email posta iban account hesa kart card number numara", "no id tc tckn tel"
+)
+_MAILBOX = _any(
+    "destek info bilgi iletisim randevu kvkk satis iade hasar sikayet musteri kurumsal muhasebe fatura siparis basvuru "
+    "kariyer yardim hizmetleri hizmet teknik guvenlik hukuk basin pazarlama operasyon provizyon police abonelik iptal "
+    "cagri merkezi iliskileri hasta haklari servis ik kargo magaza sube acente bayi cozum itiraz tazminat tahsilat "
+    "saglik support help contact sales service billing claims returns privacy security hello no-?reply customer care"
+)
+_ROLE_MAILBOX = re.compile(rf"{_MAILBOX}(?:[._-]?{_MAILBOX}){{0,2}}@")
+_FREE_MAIL = re.compile(
+    r"@(?:gmail|googlemail|hotmail|outlook|live|msn|yahoo|yandex|icloud|mynet|proton|gmx|mail\.|e?posta\.)"
+)
+
+_TITLES = _any("dr prof doc uzm op opr dt av ecz dyt psk fzt vet ogr_uyesi ogr_gor yrd")
+_TITLE = re.compile(rf"(?<![a-z]){_TITLES}\Z")
+_COURTESY = re.compile(rf"(?:(?:\A| )(?:{_TITLES}|sayin|sn))+\Z")
+_ENDING = r"(?:s|(?:l[ae]r)?(?:s?[iu]|[iu]?[mn][iu]z)?)"
+_NAME = r"(?: (?:ad|adi|ismi|soyad|soyadi|full|name|names|unvani))*"
+_ROLE = _any(
+    "doktor hekim bashekim cerrah avukat noter eczaci diyetisyen psikolog fizyoterapist hemsire teknisyen tekniker "
+    "eksper kurye temsilci danisman mudur yonetici baskan kurucu yazar cevirmen yonetmen sanatci tasarimci ceo doctor "
+    "physician dentist surgeon technician adjuster courier representative advisor manager founder author artist "
+    "designer marka urun tarife paket kampanya bolum sube magaza firma sirket kurum acente bayi servis hastane eczane "
+    "satici koleksiyon brand product plan tariff package campaign department branch branches store company merchant "
+    "carrier model agency agencies dealer hospital pharmacy pharmacies seller shop garage collection"
+)
+ROLE_LABEL = re.compile(rf"(?<![a-z]){_ROLE}{_ENDING}{_NAME}\Z")
+NAME_LABEL = re.compile(
+    r"(?:(?<![a-z])(?:ad|adi|isim|ismi|soyad|soyadi|adsoyad|full|fullname|name|title|baslik|unvan) ?)+\Z"
+)
+_COMPANY_AFTER = re.compile(
+    _any(
+        "a_s ltd sigorta holding bank bankasi hastanesi klinigi eczanesi vakfi dernegi universitesi magazasi subesi "
+        "kargo lojistik otomotiv oto_servis elektronik mobilya tekstil kuyumculuk tarifesi paketi kampanyasi marka "
+        "markali acentesi aracilik iletisim ticaret koleksiyonu"
+    )
+    + r"(?![a-z])"
+)
+_PERSON_AFTER = re.compile(rf"(?:(?:adli|isimli|adindaki|ismindeki)(?: [a-z]+)? {_PERSON}|{_PERSON}[iu]?m[iu]z)")
+_PERSONA_BEFORE = re.compile(
+    r"(?:(?<![a-z])(?:asistani?|botu?|(?:senin )?(?:adin|ismin)|(?:asistanin|botun) (?:adi|ismi)|you are|your name is|"
+    r"kendini|assistant(?: named| called)?)(?: olan)?|\Asen)\Z"
+)
+_PERSONA_AFTER = re.compile(r"(?:s[iu]n|(?:adli|adinda|isimli|isminde)(?: [a-z]+){0,4} (?:asistan|bot)[a-z]*)\b")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Surroundings:
+    """Words with one space between them."""
+
+    label: str
+    """Right before the value: its key, or its clause so far."""
+    lead: str
+    """What the whole line or list is called, as in `Hekimler: A, B`."""
+    after: str
+    """The rest of its clause."""
+    around: str
+    """Its line and heading, or the keys above it, the name of its record and the tool's."""
+    is_system: bool
+    has_person: bool
+    """Its record names somebody who is not public."""
+    is_personal: bool
+    """Its record has something that only a private matter has, such as a birth date, or an order's key."""
+
+
+def identifies(entity: str, value: str) -> bool:
+    """Such a value is never public by inference, and makes its record a person's."""
+    if entity == "PHONE":
+        number = canonical(entity, value)
+        return number.startswith("5") or len(number) > 10  # Of a foreign number, nobody can tell.
+    return entity in _IDENTIFIERS
+
+
+def is_public_anywhere(entity: str, value: str) -> bool:
+    """Only an organisation can have such a number."""
+    return entity == "PHONE" and canonical(entity, value).startswith(("800", "850", "444"))
+
+
+def is_public(entity: str, value: str, near: Surroundings) -> bool:
+    if entity == "PERSON":
+        return has_role(near) or (has_title(near) and not near.is_personal)
+    if is_labelled_personal(near.label):
+        return False
+    if entity == "IBAN":
+        return not near.has_person and _has_cue(_PAYABLE, near)
+    if entity == "EMAIL":
+        return _is_public_mailbox(canonical(entity, value), near)
+    if is_public_anywhere(entity, value) or is_labelled_organisation(near):
+        return True
+    if near.has_person or near.is_personal:
+        return False
+    return _has_cue(_ORGANISATION, near) or (near.is_system and _has_cue(_REFERRAL, near))
+
+
+def has_role(near: Surroundings) -> bool:
+    """Labelled as a professional's, a brand's or the bot's. A title alone is less: a patient may have one."""
+    if is_subject(near):
+        return False
+    if near.is_system and (_PERSONA_BEFORE.search(near.label) or _PERSONA_AFTER.match(near.after)):
+        return True
+    label = untitled(near.label)
+    return bool(ROLE_LABEL.search(near.lead if label in ("", "ve") else label) or _COMPANY_AFTER.match(near.after))
+
+
+def has_title(near: Surroundings) -> bool:
+    return _TITLE.search(near.label) is not None and not is_subject(near)
+
+
+def is_subject(near: Surroundings) -> bool:
+    """The name is labelled as a customer's, a patient's or the like."""
+    label = untitled(near.label)
+    if _PERSON_AFTER.match(near.after):
+        return True
+    if ROLE_LABEL.search(label):
+        return False
+    return bool(PERSON_KEY.search(" ".join(label.split()[-4:])) or PERSON_KEY.search(near.lead))
+
+
+def untitled(label: str) -> str:
+    return _COURTESY.sub("", label)
+
+
+def is_labelled_organisation(near: Surroundings) -> bool:
+    label = " ".join(near.label.split()[-4:])
+    return _ORGANISATION.search(label) is not None and not is_labelled_personal(near.label)
+
+
+def is_labelled_personal(words: str) -> bool:
+    """`Hastanın telefonu` is, and `müşteri isterse şubenin telefonu` is not: the later word decides."""
+    personal = [found.end() for cue in (PERSON_KEY, _PRIVATE_PLACE) for found in cue.finditer(words)]
+    return bool(personal) and not any(cue.search(words, max(personal)) for cue in (_ORGANISATION, _PAYABLE))
+
+
+def _has_cue(cue: re.Pattern[str], near: Surroundings) -> bool:
+    if cue.search(near.label):
+        return True
+    if _PRIVATE_PLACE.search(near.after) or is_labelled_personal(near.around):
+        return False
+    return bool(cue.search(near.around) or cue.search(near.after))
+
+
+def _is_public_mailbox(address: str, near: Surroundings) -> bool:
+    if _FREE_MAIL.search(address):
+        return False
+    if _ROLE_MAILBOX.match(address):
+        return near.is_system or not near.has_person or is_labelled_organisation(near)
+    # `Bagaj: bagaj@…`, or a branch's own. Names are blanked in the surroundings, so no person's mailbox matches.
+    local = address.partition("@")[0]
+    if near.has_person or near.is_personal or not (near.is_system or _has_cue(_ORGANISATION, near)):
+        return False
+    words = {word for word in f"{near.around} {near.label}".split() if len(word) > 2}
+    rest = re.sub("|".join(sorted(words, key=len, reverse=True)[:200]), "", local) if words else local
+    return rest != local and re.fullmatch(rf"(?:{_MAILBOX}|[._-]){{0,4}}", rest) is not None
+
+
+def names_a_field(key: str) -> bool:
+    """It has a word that keys are made of, so it is no person's name."""
+    return any(cue.search(key) for cue in (PERSON_KEY, ROLE_LABEL, NAME_LABEL, _ORGANISATION, PERSONAL_MATTER, _FIELD))

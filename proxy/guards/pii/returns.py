@@ -1,0 +1,106 @@
+"""What the gateway delivered and that comes back in a request: partial forms, remembered answers and placeholders."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from proxy.guards._guard import Passage
+from proxy.guards.pii.entry import Basis, Claim, Entry, Source
+from proxy.guards.pii.memory import SessionMemory, Span
+from proxy.guards.pii.owners import Owners
+from proxy.guards.pii.partial import FORM, HIDDEN
+from proxy.guards.pii.pasted import is_summary
+from proxy.guards.pii.placeholders import Lookup
+from proxy.guards.pii.policy import PiiPolicy
+from proxy.guards.pii.vault import Vault
+
+
+class Returned(NamedTuple):
+    start: int
+    end: int
+    entry: Entry | None
+    """None for a partial form that could be anybody's."""
+    is_whole: bool = False
+
+
+class Returns:
+    def __init__(self, policy: PiiPolicy, vault: Vault, owners: Owners, memory: SessionMemory) -> None:
+        self.unresolved: set[str] = set()
+        """The partial forms that the model reads as they are."""
+        self._policy, self._vault, self._owners, self._memory = policy, vault, owners, memory
+        self._forms: dict[str, list[Entry]] = {}
+        self._indexed = 0
+        self._remembered: list[Entry] | None = None
+
+    def within(self, passage: Passage, text: str) -> list[Returned]:
+        """In order. A tool's or a document's stars are the application's own."""
+        if self._memory.has_values and "_" in text and passage.part != "result":
+            self.wake(text, with_owner=passage.origin == "assistant")
+        if passage.origin not in ("user", "assistant", "system") or passage.part in ("result", "arguments"):
+            return []
+        spans = self._memory.spans_in(text, is_answer=passage.origin == "assistant")
+        found = {span.start: self._of_span(span, text, passage) for span in spans}
+        if "**" in text and passage.origin != "system":
+            found = {each.start: each for each in self._of_forms(passage, text, set(found))} | found
+        self.unresolved.update(text[each.start : each.end] for each in found.values() if each.entry is None)
+        return [found[start] for start in sorted(found)]
+
+    def wake(self, text: str, *, with_owner: bool) -> None:
+        """Take in the remembered values whose placeholders stand in the text. An end user can write one too."""
+        lookup = Lookup(lambda tag: self._entry(tag, with_owner), lambda _: True)
+        self._policy.placeholders.split(text, lookup, final=True)
+
+    def has_partial_form(self, arguments: str) -> bool:
+        """One that stands for a value. The application's own masks, and the model's in a sentence, are text."""
+        for found in FORM.finditer(arguments):
+            form, matches = found[0], self.shown_as(found[0])
+            is_field = arguments[found.start() - 1 : found.start()] == arguments[found.end() : found.end() + 1] == '"'
+            if form in self.unresolved:
+                return True
+            is_anothers = form != HIDDEN and any(not entry.is_shown for entry in matches)
+            if (is_field or is_anothers) and not self._owners.stood(form):
+                return True
+        return False
+
+    def shown_as(self, form: str) -> list[Entry]:
+        """The values of this request that have the partial form."""
+        new = self._vault.entries(self._indexed)
+        self._indexed += len(new)
+        for entry in new:
+            self._forms.setdefault(self._policy.partial_form(entry), []).append(entry)
+        return self._forms.get(form, [])
+
+    def _entry(self, tag: str, with_owner: bool) -> Entry | None:
+        if (entry := self._vault.resolve(tag)) or not (entry := self._memory.entry(tag)):
+            return entry
+        if not with_owner:
+            entry.own, entry.public, entry.restored = Basis.NONE, Basis.NONE, False
+        return self._vault.adopt(entry)
+
+    def _of_span(self, span: Span, text: str, passage: Passage) -> Returned:
+        entry = self._entry(span.tag, with_owner=False)
+        if not span.is_whole:
+            return Returned(span.start, span.end, entry)
+        entry = entry or self._vault.entry(span.entity, text[span.start : span.end], passage.origin)
+        if not entry.is_private or not span.public:
+            entry.take(Claim(Source(passage.origin), Basis(span.own), Basis(span.public), span.own >= span.public))
+        return Returned(span.start, span.end, entry, is_whole=True)
+
+    def _of_forms(self, passage: Passage, text: str, placed: set[int]) -> Iterator[Returned]:
+        for found in FORM.finditer(text):
+            if found.start() in placed:
+                continue
+            is_answer = passage.origin == "assistant"
+            # The customer may copy one from an answer. In pasted text it may be the application's own mask.
+            is_ours = is_answer or is_summary(text) or self._owners.is_typed_at(passage, passage.offset + found.start())
+            if not is_ours or (found[0] == HIDDEN and not is_answer):
+                continue
+            matches = [entry for entry in self.shown_as(found[0])[:16] if not entry.is_shown]
+            if not matches and (is_answer or is_summary(text)) and found[0] != HIDDEN:
+                matches = self._remembered_as(found[0])
+            entry = self._entry(matches[0].tag, with_owner=False) if len(matches) == 1 else None
+            yield Returned(found.start(), found.end(), entry)
+
+    def _remembered_as(self, form: str) -> list[Entry]:
+        if self._remembered is None:
+            self._remembered = self._memory.shown_in_part()
+        return [entry for entry in self._remembered if self._policy.partial_form(entry) == form]

@@ -1,0 +1,49 @@
+"""Values that the gateway restored and that no search finds again: a one-word name, a CVV, a date in another layout."""
+
+import re
+from bisect import bisect_right
+
+from proxy.guards.pii.entry import SECRETS, Entry
+from proxy.guards.pii.spellings import spellings
+from recognizers_tr import Finding
+from recognizers_tr.entities import identifies
+
+_LONGEST_SHORT = 6
+_MOST = 64
+
+
+class ShortValues:
+    """They come back in the next request's history, often with no cue."""
+
+    def __init__(self) -> None:
+        self._entities: dict[str, str] = {}
+
+    def add(self, entry: Entry) -> None:
+        entity, value = entry.entity, entry.value
+        is_short = value.isalpha() if entity == "PERSON" else len(value) < _LONGEST_SHORT or not identifies(entity)
+        if (is_short or entry.is_secret or entity == "BIRTH_DATE") and value not in self._entities:
+            is_date = entity in ("BIRTH_DATE", "CARD_EXPIRY")
+            self._entities |= dict.fromkeys([value, *(spellings(entity, value) if is_date else ())], entity)
+            while len(self._entities) > _MOST:
+                del self._entities[next(iter(self._entities))]
+
+    def among(self, text: str, findings: tuple[Finding, ...], *, is_arguments: bool) -> list[Finding]:
+        """Each in its exact spelling, where nothing was found and it does not read as a word ("Umut ederim")."""
+        held = sorted((value for value in self._entities if value in text), key=len, reverse=True)
+        if not held:
+            return []
+        ends, added = [finding.end for finding in findings], []
+        for found in re.finditer(rf"(?<![^\W_])(?<!\d[.,])(?:{'|'.join(map(re.escape, held))})(?![^\W_]|[.,]\d)", text):
+            entity, following = self._entities[found[0]], bisect_right(ends, found.start())
+            is_free = following == len(findings) or findings[following].start >= found.end()
+            # A short secret is never shown back, so elsewhere the same digits are an amount or a date.
+            is_chance = _reads_as_word(text, found) if entity == "PERSON" else entity in SECRETS and not is_arguments
+            if is_free and not is_chance:
+                added.append(Finding(found.start(), found.end(), entity, aided=True))
+        return added
+
+
+def _reads_as_word(text: str, word: re.Match[str]) -> bool:
+    after = text[word.end() : word.end() + 2]
+    opens_sentence = text[max(0, word.start() - 4) : word.start()].rstrip(" ")[-1:] in ("", ".", "!", "?", "\n")
+    return after[:1] == " " and after[1:].islower() and (opens_sentence or word[0].islower())
