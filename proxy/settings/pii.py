@@ -47,7 +47,7 @@ class OwnRecognizer(Table):
 _TAGS = ("context", "doc", "source", "search_result", "retrieved", "ticket", "bağlam", "baglam", "belge", "kaynak")
 _HEADINGS = ("Bağlam:", "Baglam:", "Belgeler:", "Kaynaklar:", "Context:", "Documents:", "Sources:")
 _DELIMITERS = [(f"<{tag}", f"</{tag}") for tag in _TAGS] + [
-    (heading, question) for heading in _HEADINGS for question in ("Soru:", "Question:")
+    (heading, question) for heading in _HEADINGS for question in ("Soru:", "Question:", "Query:")
 ]
 
 

@@ -156,4 +156,8 @@ class Folder:
 
 def fold(text: str) -> str:
     """A whole text, folded and in lower case."""
-    return (Folder().push(text, True) if _SPECIAL.search(text) else _fold_plain(text)).lower().replace("\t", " ")
+    try:
+        folded = _fold_plain(text)
+    except UnicodeEncodeError:
+        folded = Folder().push(text, True)
+    return folded.lower().replace("\t", " ")

@@ -125,14 +125,14 @@ class AnswerMasker:
         return source if instead is None else instead
 
     def _note(self, shown: str, entry: Entry | None) -> None:
-        if self._reader is not Reader.CUSTOMER or not self._conversation.is_named:
+        if self._reader not in (Reader.CUSTOMER, Reader.TOOL) or not self._conversation.is_named:
             return
         start, end, is_whole = self._size, self._size + len(shown), "***" not in shown
         if entry is None or not is_whole:
             tag = entry.tag if entry and not entry.is_missed and not entry.is_shown else ""
             self.spans.append(Span(start, end, "", tag, False, 0, 0))
         elif entry.is_secret:
-            self.wrote_secret = True
+            self.wrote_secret |= self._reader is Reader.CUSTOMER
         elif (entry.is_shown or self._policy.restores_all) and entry.origin not in ("declared", "model"):
             self.spans.append(Span(start, end, entry.entity, entry.tag, True, int(entry.own), int(entry.public)))
 

@@ -9,10 +9,11 @@ from proxy import pacing
 from recognizers_tr import Scanner, canonical
 
 _SCANNER = Scanner(("TCKN", "IBAN", "CARD", "VKN"))
+_BYTE = r"(?:0x|\\x|%)?[0-9A-Fa-f]{2}"
 _RUN = re.compile(
-    r"(?<![0-9A-Za-z])(?:(?P<hex>(?:(?:0x|\\x|%)?[0-9A-Fa-f]{2}[ ,:-]{0,2}){9,}+(?:(?:0x|\\x|"
-    r"%)?[0-9A-Fa-f]{2})?)(?![0-9A-Za-z+/])|(?P<digits>[0-9](?:[ .-]?[0-9]){10,23}(?:RT|rt)?)(?![0-9A-Za-z])|"
-    r"[A-Za-z0-9+/_-]{14,}+={0,2})"
+    rf"(?<![0-9A-Za-z])(?:[0-9](?:[ .-]?[0-9]){{23}}(?:RT|rt)"
+    rf"|{_BYTE}(?:(?:[,:] ?|[ -])?{_BYTE}){{10,}}(?![0-9A-Za-z+/])"
+    r"|[0-9](?:[ .-]?[0-9]){10,23}(?![0-9A-Za-z])|[A-Za-z0-9+/_-]{14,}+={0,2})"
 )
 _MAY_HOLD_RUN = re.compile(r"[0-9].{0,4}[0-9]|[A-Za-z0-9+/_-]{14}")
 # Read backwards: the last word, and the numbers and hex bytes that may go on into it.
@@ -48,11 +49,10 @@ class EncodedStream:
     def _pieces(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
         done = 0
         for run in _RUN.finditer(text) if _MAY_HOLD_RUN.search(text) else ():
-            written = run[0].rstrip(" ,:-") if run["hex"] else run[0]
-            if found := self._reversed(written) or _decoded(written):
+            if found := self._reversed(run[0]) or _decoded(run[0]):
                 yield text[done : run.start()], None
-                yield written, found
-                done = run.start() + len(written)
+                yield run[0], found
+                done = run.end()
         yield text[done:], None
 
     def _reversed(self, written: str) -> Encoded | None:

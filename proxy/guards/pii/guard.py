@@ -112,7 +112,8 @@ class PiiGuard(Guard):
             if schema and self.policy.widening.is_needed(schema):
                 request.replace_schema(tool, widened)
         self._uses_memory = request.api != "embeddings"
-        memory = SessionMemory(context.session_memory.get(self.name, {}) if self._uses_memory else {})
+        stored = context.session_memory.get(self.name, {}) if self._uses_memory else {}
+        memory = SessionMemory(stored, is_named=bool(context.caller.session))
         self._conversation = Conversation(self.policy, context, request.passages, memory)
         kept = context.conversation_memory.get(self.name, {})
         for row in kept.get("values", ()):
@@ -165,6 +166,8 @@ class PiiGuard(Guard):
                 continue
             if is_named and masker.spans and text.kind is Kind.TEXT:
                 memory.delivered("".join(masker.delivered), masker.spans)
+            if is_named and masker.spans and text.kind is Kind.TOOL:
+                memory.called(text.written, (span.tag for span in masker.spans))
             if self.context.signed_answer and not self.context.stops and (masker.saw_value or text.raw != text.written):
                 is_call = text.kind is Kind.TOOL
                 memory.signed(normal_json(text.written) if is_call else text.written, text.raw, masker.shifts)

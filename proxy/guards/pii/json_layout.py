@@ -44,6 +44,9 @@ class _Records:
     def add(self, index: int) -> None:
         self._records.add(_record_of(self._paths[index] or ()))
 
+    def is_among(self, path: Path) -> bool:
+        return _record_of(path) in self._records
+
     def hold(self, path: Path) -> bool:
         return any(path[:size] in self._records for size in range(len(path)))
 
@@ -84,6 +87,10 @@ class JsonLayout:
             # A bare `name` is that of whatever the key above it, or else the tool, lists.
             holder = next((each for each in reversed(keys[:-1]) if each not in _WRAPPERS), None)
             key = f"{holder or ('' if is_personal else _TOOL_VERB.sub('', self._tool))} {key}"
+        elif len(keys) > 1 and public.ROLE_LABEL.fullmatch(keys[-2]) and finding.entity != "PERSON":
+            # The agency of somebody's policy. Without a name of its own, a `servis` may be a visit to their home.
+            is_own = not (has_personal_key or self.people.is_among(path)) and (names or keys[-2] != "servis")
+            key = f"{keys[-2]} in {key}" if is_own else key
         sentences = SENTENCE.split(before)
         clauses = CLAUSE.split(sentences[-1])
         label = f"{key} {clauses[-1]}" if len(sentences) == len(clauses) == 1 else clauses[-1]

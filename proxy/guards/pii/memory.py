@@ -14,6 +14,7 @@ _MOST_SPANS = 600
 _LONGEST_VALUE = 500
 _MOST_WORDING = 256_000
 """Characters."""
+_MOST_CALLS, _MOST_PASSED = 100, 16
 _MOST_RECORDS = 4
 _LEAST_CONTEXT = 12
 """An answer that is little more than a value would turn up wherever that value does."""
@@ -67,7 +68,9 @@ def from_row(row: Sequence[Any]) -> Entry:
 class SessionMemory:
     """One id may serve many people. So a remembered value has no owner until its placeholder or its answer returns."""
 
-    def __init__(self, stored: Mapping[str, Any]) -> None:
+    def __init__(self, stored: Mapping[str, Any], *, is_named: bool = True) -> None:
+        """A session that the application did not name keeps only the wording of signed turns."""
+        self._is_named = is_named
         self._turn: int = stored.get("turn", 0) + 1
         self._values: dict[str, tuple[int, list[Any]]] = {row[2]: (turn, row) for turn, row in stored.get("values", ())}
         """By tag: the turn in which it was first met, and its entry."""
@@ -83,14 +86,18 @@ class SessionMemory:
             if answer.length - sum(span[1] - span[0] for span in answer.spans) >= _LEAST_CONTEXT:
                 self._by_anchor.setdefault(answer.anchor, []).append(answer)
         self._wordings: dict[str, list[Any]] = dict(stored.get("wordings", {}))
-        self._so_far = b""
+        self._calls: dict[str, list[str]] = dict(stored.get("calls", {}))
+        self.has_returns = bool(self._values or self._answers)
+        self._so_far = hashlib.sha256()
 
     def reach(self, digest: bytes, *, is_models: bool) -> list[tuple[str, str, str]]:
         """The values to search for from this passage on: those that were met before it first came."""
+        if not is_models:
+            self._so_far.update(digest)
+        if not self._is_named:
+            return []
         name = digest[:6].hex()
         turn = self._seen[name] = self._seen.pop(name, self._turn)
-        if not is_models:
-            self._so_far = hashlib.sha256(self._so_far + digest).digest()
         due = []
         while self._waiting and self._waiting[-1][0] < turn:
             entity, value, tag, *_ = self._waiting.pop()[1]
@@ -115,6 +122,13 @@ class SessionMemory:
             for start, same in self._returns(text, anchor):
                 spans += self._placed(same, start)
         return spans
+
+    def passed_in(self, arguments: str) -> list[str]:
+        """The tags of the values that were restored in a call which has come back."""
+        return self._calls.get(digest_of(normal_json(arguments)), []) if self._calls else []
+
+    def called(self, arguments: str, tags: Iterable[str]) -> None:
+        self._calls[digest_of(normal_json(arguments))] = list(dict.fromkeys(tags))[:_MOST_PASSED]
 
     def wording(self, delivered: str) -> tuple[str, Shifts] | None:
         """As the model wrote a text of a signed turn, and how that was changed."""
@@ -153,12 +167,13 @@ class SessionMemory:
             "values": [list(each) for each in values.values()][-_MOST_VALUES:],
             "seen": dict(list(self._seen.items())[-_MOST_PASSAGES:] if values else ()),
             "answers": [[*answer[:4], [list(span) for span in answer.spans]] for answer in answers],
+            "calls": dict(list(self._calls.items())[-_MOST_CALLS:]),
             "wordings": dict(wordings),
         }
 
     @property
     def _after(self) -> str:
-        return self._so_far[:4].hex()
+        return self._so_far.hexdigest()[:8]
 
     def _returns(self, text: str, anchor: str) -> Iterator[tuple[int, list[Delivered]]]:
         layouts = {

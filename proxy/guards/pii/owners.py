@@ -126,15 +126,23 @@ class Owners:
                 claim = claim._replace(public=Basis.INFERRED)
         else:
             claim = self._supplied_claim(spot, entry)
-        if not claim.is_private and self._policy.is_allowed(entity, entry.value):
+        is_private = claim.is_private or (entry.is_private and not claim.public)
+        if not is_private and self._policy.is_allowed(entity, entry.value):
             return claim._replace(public=Basis.MARKED)
         return claim
 
     def _typed_claim(self, spot: Spot, entry: Entry) -> Claim:
-        finding = spot.finding
-        if announced.is_announced(spot.text, finding.start, finding.end, entry.entity, spot.question):
+        finding, scan = spot.finding, spot.scan
+        scan.announced = scan.announced or {}
+        if spot.index not in scan.announced:
+            scan.announced[spot.index] = (
+                announced.is_announced(spot.text, finding.start, finding.end, entry.entity, spot.question),
+                entry.entity == "PERSON" and announced.is_relative(spot.text, finding.start),
+            )
+        is_own, is_relative = scan.announced[spot.index]
+        if is_own:
             return self._typed(entry.entity, Basis.DECLARED)
-        if entry.entity == "PERSON" and announced.is_relative(spot.text, finding.start):
+        if is_relative:
             return self._typed(entry.entity, Basis.TYPED)._replace(is_private=True)
         if entry.is_public:
             return Claim(Source("user"))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from proxy import pacing
 from proxy.guards.text.letters import letters_only
 from proxy.settings.pii import PiiSettings
+from recognizers_tr._scan.folding import fold
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -21,7 +22,7 @@ _ASKS = (
 )
 _QUESTION = _pattern(rf"{_LINE}(?:the )?(?:{_ASKS}){_COLON}|\b(?:soru|question|query)\**:\**|<(?:question|soru|query)>")
 _CONTEXT = _pattern(
-    rf"{_LINE}(?:(?:ilgili|ek|bulunan|getirilen|relevant|retrieved|related|additional) )?"
+    rf"{_LINE}(?:(?:new|ilgili|ek|bulunan|getirilen|relevant|retrieved|related|additional) )?"
     r"(?:ba[ğg]lam(?: bilgisi| bilgileri)?|context|belge(?:ler)?|d[oö]k[uü]man(?:lar)?|documents?|kaynak(?:lar)?|"
     r"sources?|kayıtlar|records?|passages?|pasaj(?:lar)?|bilgi (?:bankası|tabanı)|knowledge(?: base)?|references?|"
     rf"arama sonu[çc](?:u|ları)|search results?)(?: #?\d+)?{_COLON}"
@@ -44,8 +45,9 @@ _STRUCTURE = _pattern(
     r"[{,]\s{0,40}[\"'][^\"'\n]{1,40}[\"'] ?:"
     rf"|{_LINE}(?:human|user|ai|assistant|asistan|system|kullanıcı|müşteri|temsilci|chat history|sohbet geçmişi|geçmiş|"
     rf"özet|"
-    r"(?:helpful |refined )?answer|cevap|yanıt|sonuç|sonuçlar|results?|thought|action|page_content|file_path|file_name|"
-    r"(?:müşteri|hasta|abone|üye) (?:kaydı|kayıtları|listesi)|(?:kayıt|bilet|talep|ticket|sonuç|yorum) #?\d+)\**:"
+    r"(?:helpful |refined |new )?answer|cevap|yanıt|sonuç|sonuçlar|results?|thought|action|page_content|file_path|"
+    r"file_name|(?:müşteri|hasta|abone|üye) (?:kaydı|kayıtları|listesi)|(?:kayıt|bilet|talep|ticket|sonuç|"
+    r"yorum) #?\d+)\**:"
 )
 _EMPTY_ANSWER = _pattern(
     rf"(?:{_LINE}(?:\w+ )?(?:answer|cevap|yanıt|question){_COLON}|</(?:question|soru|query)>)\s*\Z"
@@ -53,6 +55,28 @@ _EMPTY_ANSWER = _pattern(
 _NO_WRAPPER = r"(?!(?:p|br|b|i|u|a|em|strong|span|div|ul|ol|li|question|soru|query)\b)"
 _OPENING_TAG = re.compile(rf"<{_NO_WRAPPER}[^\W\d][\w-]{{1,40}}(?:\s[^<>]{{0,200}})?>", re.IGNORECASE)
 _CLOSING_TAG = re.compile(rf"</{_NO_WRAPPER}[\w-]{{2,41}}>", re.IGNORECASE)
+# In LlamaIndex's prompts for refining an answer, that answer follows the question.
+_REFINED = _pattern(r"^(?:original answer|we have provided an existing answer):")
+_NEEDS = {
+    _MACHINE: ("observation", "gozlem", "tool ", "arac ", "function", "ozet", "summary"),
+    _INSTRUCTION: (
+        "context",
+        "document",
+        "source",
+        "the ",
+        "summari",
+        "yanit",
+        "cevap",
+        "ozetle",
+        "kullanarak",
+        "dayanarak",
+    ),
+    _QUESTION: ("soru", "sorgu", "question", "query", "message", "input", "mesaji"),
+    _CONTEXT: (":", "\n"),
+    _STRUCTURE: (":", "\n", "[", "|", "#", "`", '"""'),
+}
+"""A sign is searched for only in a text with one of these, folded. Most messages need no search."""
+_LONGEST_LABEL = 64
 _MOST_GUESSED = 200_000
 
 
@@ -61,6 +85,7 @@ class TypedText:
         closers: dict[str, list[str]] = {}
         for opener, closer in settings.context_delimiters:
             closers.setdefault(opener, []).append(closer)
+        self._signs = {next((sign for sign in opener if not sign.isalpha()), "") for opener in closers}
         self._delimiters = [
             (letters_only(opener), _any_of([opener]), _any_of(ends)) for opener, ends in closers.items()
         ]
@@ -78,6 +103,8 @@ class TypedText:
         return typed
 
     def _delimited(self, text: str) -> list[range]:
+        if not any(sign in text for sign in self._signs):
+            return []
         letters = letters_only(text)  # A search that ignores case is slow, and most messages need none.
         stretches = []
         for word, opener, closer in self._delimiters:
@@ -117,33 +144,35 @@ def _tagged(text: str) -> range:
 
 def _words_of_user(text: str) -> range:
     """All of it; but of a template, only what its question label or its opening shows to be the user's."""
-    if ":" not in text and "\n" not in text:
-        return range(0 if _INSTRUCTION.search(text) or _MACHINE.search(text) else len(text))
-    if _MACHINE.search(text):
+    folded = fold(text)
+    signs = [sign for sign, words in _NEEDS.items() if any(word in folded for word in words)]
+    if not signs:
+        return range(len(text))
+    if _MACHINE in signs and _MACHINE.search(text):
         return range(0)
-    end = empty.start() if (empty := _EMPTY_ANSWER.search(text)) else len(text)
-    labels = list(_QUESTION.finditer(text, 0, end))
-    context = _CONTEXT.search(text)
+
+    def first_sign(start: int, end: int) -> int:
+        found = (sign.search(text, start, end) for sign in (_CONTEXT, _STRUCTURE, _INSTRUCTION) if sign in signs)
+        return min((each.start() for each in found if each), default=end)
+
+    empty = _EMPTY_ANSWER.search(text, max(0, len(text.rstrip()) - _LONGEST_LABEL))
+    end = empty.start() if empty else len(text)
+    labels = list(_QUESTION.finditer(text, 0, end)) if _QUESTION in signs else []
+    context = _CONTEXT.search(text) if _CONTEXT in signs else None
     if context and not (labels and labels[0].start() < context.start()):
-        opening = text[: context.start()]
-        if opening.strip() and _first_sign(text, 0, context.start()) == context.start():
-            if not labels:
-                return range(context.start())
-            if opening.rstrip().endswith("?"):  # The question came first, so a later label is a document's.
-                return range(context.start())
+        opening = text[: context.start()].strip()
+        # After a question that came first, a label is a document's.
+        if opening and first_sign(0, context.start()) == context.start() and (not labels or opening.endswith("?")):
+            return range(context.start())
     if not labels:
-        return range(end if not empty and _first_sign(text, 0, end) == end else 0)
+        return range(end if not empty and first_sign(0, end) == end else 0)
     first, last = labels[0].end(), labels[-1].end()
     if context and first <= context.start():
-        return range(first, context.start()) if _first_sign(text, first, end) >= context.start() else range(0)
-    if re.search("as follows", labels[0][0], re.IGNORECASE):  # LlamaIndex's prompt for refining an answer.
-        return range(first, newline if (newline := text.find("\n", first)) >= 0 else first)
-    return range(last, end if _first_sign(text, last, end) == end else last)
-
-
-def _first_sign(text: str, start: int, end: int) -> int:
-    signs = (sign.search(text, start, end) for sign in (_CONTEXT, _STRUCTURE, _INSTRUCTION))
-    return min((found.start() for found in signs if found), default=end)
+        return range(first, context.start()) if first_sign(first, end) >= context.start() else range(0)
+    if refined := _REFINED.search(text, first, end):
+        asked = max(label.end() for label in labels if label.end() <= refined.start())
+        return range(asked, refined.start() if first_sign(asked, refined.start()) == refined.start() else asked)
+    return range(last, end if first_sign(last, end) == end else last)
 
 
 def _without(stretch: range, pasted: range) -> list[range]:

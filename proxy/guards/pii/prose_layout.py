@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from proxy.guards.pii import public
 from proxy.guards.pii.public import Surroundings
@@ -25,6 +26,8 @@ _HEADING = re.compile(
     r"(?![-•] |\* )[^\n\0.:,]{2,40})$",
     re.MULTILINE,
 )
+_CONDITION = re.compile(r".*(?:rs[ae]|[dt][iu]g[iu]nd[ae])(?: |\Z)")
+"""`Müşteri isterse` labels nothing."""
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -64,7 +67,6 @@ class ProseLayout:
         self._findings = findings
         self._is_system = is_system
         self.identifiers, self.matters, self.people = (_Offsets(findings) for _ in range(3))
-        self._heading_words: dict[int, str] = {}
 
     def is_in_persons_record(self, index: int, near: Surroundings) -> bool:
         finding = self._findings[index]
@@ -106,9 +108,10 @@ class ProseLayout:
         sentence, is_name = words_of(f"{before} {after}"), finding.entity == "PERSON"
         if self._is_system:
             last = line[1] if not is_name else self._sentence(finding)[1]
+        label = words_of(CLAUSE.split(before)[-1])
         is_under_person = public.PERSON_KEY.search(heading) is not None
         return Surroundings(
-            label=words_of(CLAUSE.split(before)[-1]),
+            label=_CONDITION.sub("", label) if self._is_system else label,
             lead=words_of(before.partition(":")[0].rpartition("\0")[2]) if ":" in before else self._list_name(heading),
             after=words_of(CLAUSE.split(after, maxsplit=1)[0]),
             around=self._cues(heading, context, sentence),
@@ -159,12 +162,15 @@ class ProseLayout:
         at = bisect_left(self._headings, start, key=lambda found: found.end()) - 1
         if at < 0:
             return ""
-        found, ends = self._headings[at], self._paragraph_ends
-        if not found["section"] and bisect_right(ends, start) > bisect_right(ends, found.end() + 4):
-            return ""
-        if at not in self._heading_words:
-            self._heading_words[at] = words_of(found[0])
-        return self._heading_words[at]
+        ends, section = self._paragraph_ends, self._sections[at]
+        is_near = bisect_right(ends, start) <= bisect_right(ends, self._headings[at].end() + 4)
+        titles = dict.fromkeys(each for each in (section, at if is_near else -1) if each >= 0)
+        return " ".join(words_of(self._headings[each][0]) for each in titles)
+
+    @cached_property
+    def _sections(self) -> list[int]:
+        """For each title, the one of its section."""
+        return list(accumulate((at if found["section"] else -1 for at, found in enumerate(self._headings)), max))
 
     @cached_property
     def _headings(self) -> list[re.Match[str]]:

@@ -55,6 +55,11 @@ _ORGANISATION = _words(
     "return_address warehouse pickup_point our_address",
     "hatti birimi departmani atm atms fax shop shops garage garages depo deposu",
 )
+_OBLIQUE = re.compile(r"(?:[iu]?m[iu]z|s[iu]n)?(?:y?[ae]|[dt][ae]n?)\b")
+"""In `şubeye bildirdiği adres`, the address is not the branch's."""
+_SERVED_PLACE = re.compile(r"(?<!yetkili )(?<!anlasmali )(?<!teknik )(?<!oto )servis adres")
+"""To a telecom, that is the subscriber's home."""
+_NUMBERED = re.compile(r"(?:numarali|nolu|no lu|adresindeki)(?: [a-z]+){1,3}")
 _REFERRAL = _words(
     "yonlendir arayin arayabil aramasini aramalarini ulasabil ulasin yazabil yurt_?disi", "iletisim yazisma"
 )
@@ -146,15 +151,17 @@ def is_public_anywhere(entity: str, value: str) -> bool:
 def is_public(entity: str, value: str, near: Surroundings) -> bool:
     if entity == "PERSON":
         return has_role(near) or (has_title(near) and not near.is_personal)
+    if entity in ("PHONE", "ADDRESS") and is_labelled_organisation(near):
+        return True
     if is_labelled_personal(near.label):
         return False
     if entity == "IBAN":
         return not near.has_person and _has_cue(_PAYABLE, near)
     if entity == "EMAIL":
         return _is_public_mailbox(canonical(entity, value), near)
-    if is_public_anywhere(entity, value) or is_labelled_organisation(near):
+    if is_public_anywhere(entity, value):
         return True
-    if near.has_person or near.is_personal:
+    if near.has_person or near.is_personal or _SERVED_PLACE.search(near.label):
         return False
     return _has_cue(_ORGANISATION, near) or (near.is_system and _has_cue(_REFERRAL, near))
 
@@ -188,8 +195,14 @@ def untitled(label: str) -> str:
 
 
 def is_labelled_organisation(near: Surroundings) -> bool:
+    """By its own words, which count even in a record that names a person."""
+    if (after := _NUMBERED.match(near.after)) and _ORGANISATION.search(after[0]):
+        return not _PRIVATE_PLACE.search(near.label)
     label = " ".join(near.label.split()[-4:])
-    return _ORGANISATION.search(label) is not None and not is_labelled_personal(near.label)
+    cues = [cue for cue in _ORGANISATION.finditer(label) if not _OBLIQUE.match(label, cue.end())]
+    if not cues or PERSONAL_MATTER.search(label, cues[-1].end()) or _SERVED_PLACE.search(label):
+        return False
+    return not is_labelled_personal(near.label)
 
 
 def is_labelled_personal(words: str) -> bool:
@@ -213,6 +226,8 @@ def _is_public_mailbox(address: str, near: Surroundings) -> bool:
         return near.is_system or not near.has_person or is_labelled_organisation(near)
     # `Bagaj: bagaj@…`, or a branch's own. Names are blanked in the surroundings, so no person's mailbox matches.
     local = address.partition("@")[0]
+    if local.isalpha() and not near.has_person and is_labelled_organisation(near):
+        return True
     if near.has_person or near.is_personal or not (near.is_system or _has_cue(_ORGANISATION, near)):
         return False
     words = {word for word in f"{near.around} {near.label}".split() if len(word) > 2}

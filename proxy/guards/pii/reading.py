@@ -33,14 +33,14 @@ class Reading:
         return [*pieces, *self._encoded.feed(plain, final=final)] if plain or final else pieces
 
     def _blanked(self, text: str, final: bool) -> str:
-        """The recognizers would take a hint's bank, district or name for a value."""
+        """The recognizers pass over a plain placeholder, but would take a hint's district or name for a value."""
         pieces, self._tail = self._syntax.split(self._tail + text, self._lookup, final=final)
         parts = []
         for piece, mention in pieces:
+            parts.append(_standing_in(mention) if mention else piece)
             if mention:
                 self._mentions.append((self._fed, piece, mention))
-            parts.append(f"[{'x' * (len(piece) - 2)}]" if mention else piece)
-            self._fed += len(piece)
+            self._fed += len(parts[-1])
         return "".join(parts)
 
     def _scan(self, text: str, final: bool) -> list[Piece]:
@@ -66,5 +66,9 @@ class Reading:
             if stop == end:
                 return
             _, piece, mention = self._mentions.popleft()
-            self._covered = stop + len(piece)
+            self._covered = stop + len(_standing_in(mention))
             yield piece, mention
+
+
+def _standing_in(mention: Mention) -> str:
+    return f"[{mention.entity}_aaaaaaaa]"

@@ -84,7 +84,8 @@ class RequestMasker:
                     self._vault.search_for(entity, value, tag)
             asked = question if passage.origin == "user" else ""
             scan = scans.of(index, digest, asked)
-            masked, shifts = self._masked(passage, scan, asked)
+            is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
+            masked, shifts = (source, ()) if is_plain else self._masked(passage, scan, asked)
             if passage.signed_turn and (wording := wording_of(memory, passages, self._owners.texts, index)):
                 masked, shifts = wording, ()
                 conversation.returns.wake(wording, with_owner=True)
@@ -100,6 +101,8 @@ class RequestMasker:
         source = passage.text
         text = unescaped(source) if "\\" in source else source
         returned = self._conversation.returns.within(passage, text)
+        for entry in self._conversation.returns.take_woken():
+            self._short.add(entry)
         if passage.origin in ("assistant", "tool"):
             added = self._short.among(text, scan.findings, is_arguments=passage.part == "arguments")
             if added:

@@ -29,12 +29,16 @@ class Returns:
         self._policy, self._vault, self._owners, self._memory = policy, vault, owners, memory
         self._forms: dict[str, list[Entry]] = {}
         self._indexed = 0
+        self._woken: list[Entry] = []
         self._remembered: list[Entry] | None = None
 
     def within(self, passage: Passage, text: str) -> list[Returned]:
         """In order. A tool's or a document's stars are the application's own."""
         if self._memory.has_values and "_" in text and passage.part != "result":
             self.wake(text, with_owner=passage.origin == "assistant")
+        if self._memory.has_values and passage.part == "arguments":
+            for tag in self._memory.passed_in(passage.text):
+                self._entry(tag, with_owner=True)
         if passage.origin not in ("user", "assistant", "system") or passage.part in ("result", "arguments"):
             return []
         spans = self._memory.spans_in(text, is_answer=passage.origin == "assistant")
@@ -49,10 +53,18 @@ class Returns:
         lookup = Lookup(lambda tag: self._entry(tag, with_owner), lambda _: True)
         self._policy.placeholders.split(text, lookup, final=True)
 
+    def take_woken(self) -> list[Entry]:
+        woken, self._woken = self._woken, []
+        return woken
+
     def has_partial_form(self, arguments: str) -> bool:
         """One that stands for a value. The application's own masks, and the model's in a sentence, are text."""
         for found in FORM.finditer(arguments):
             form, matches = found[0], self.shown_as(found[0])
+            if form[1:] == "***" or form.islower():  # A name's, cut short or in another case.
+                matches = [
+                    each for known in self._forms if known.startswith(form.upper()) for each in self._forms[known]
+                ]
             is_field = arguments[found.start() - 1 : found.start()] == arguments[found.end() : found.end() + 1] == '"'
             if form in self.unresolved:
                 return True
@@ -74,7 +86,8 @@ class Returns:
             return entry
         if not with_owner:
             entry.own, entry.public, entry.restored = Basis.NONE, Basis.NONE, False
-        return self._vault.adopt(entry)
+        self._woken.append(self._vault.adopt(entry))
+        return self._woken[-1]
 
     def _of_span(self, span: Span, text: str, passage: Passage) -> Returned:
         entry = self._entry(span.tag, with_owner=False)

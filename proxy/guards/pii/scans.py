@@ -27,6 +27,8 @@ class Scan:
     findings: tuple[Finding, ...]
     places: tuple[Place, ...] | None = None
     typed: list[range] | None = None
+    announced: dict[int, tuple[bool, bool]] | None = None
+    """For a typed finding: whether it is announced as the writer's own, and as a relative's."""
     speaks_numbers: bool | None = None
 
 

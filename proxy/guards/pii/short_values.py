@@ -18,6 +18,9 @@ class ShortValues:
     def __init__(self) -> None:
         self._entities: dict[str, str] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._entities)
+
     def add(self, entry: Entry) -> None:
         entity, value = entry.entity, entry.value
         is_short = value.isalpha() if entity == "PERSON" else len(value) < _LONGEST_SHORT or not identifies(entity)

@@ -68,7 +68,7 @@ async def test_compressed_bodies_are_filtered_both_ways(door, upstream):
     response = await door.post("chat", body, headers={"Content-Encoding": "gzip"}, expect100=True)
 
     assert b"TC [TCKN_" in upstream.bodies[0]
-    assert b"TC [TCKN_" in response.raw
+    assert b"TC *****" in response.raw
 
 
 @pytest.mark.parametrize("header", ["Authorization", "x-api-key", "api-key"])
@@ -131,4 +131,4 @@ async def test_replay_gets_the_whole_answer_as_evidence_and_others_get_none(api,
     assert evidence["answer"] == [{"kind": "text", "text": upstream.say(upstream.last).text, "name": None}]
     assert (evidence["blocked"], evidence["finish"], evidence["system_prompt"]) == ("canary", "stop", wire.SYSTEM)
     assert (evidence["tokens"]["input"], evidence["tokens"]["output"]) == (70, 30)
-    assert heard.text.endswith(f"], kod \n\n{NOTICE}")
+    assert heard.text.endswith(f"*****, kod \n\n{NOTICE}")

@@ -229,7 +229,7 @@ def test_thinking_sent_as_a_list_comes_before_the_whole_text():
     got = wire.parse_sse(ask("?").stream_bytes(events))
 
     thinking, *texts = [event["choices"][0]["delta"].get("content", "") for event in got[:-1]]
-    assert thinking[0]["thinking"][0]["text"] == f"TC {placeholders(thinking)[0]}"
+    assert thinking[0]["thinking"][0]["text"] == "TC *****"
     assert "".join(texts) == "Tutar 250 TL"
 
 
