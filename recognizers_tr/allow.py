@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from recognizers_tr._numbers.spelling import parts
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.lexicon import PROVINCE_OF, PROVINCES
-from recognizers_tr.canonical import canonical
+from recognizers_tr.canonical import normalise
 from recognizers_tr.entities import ENTITIES, address
 
 _ANYWHERE = frozenset(("turkiye", "turkey", "tr", "ilcesi", "ili"))
@@ -16,7 +16,7 @@ class AllowList:
     def __init__(self, values: Iterable[str]) -> None:
         self._values = list(values)
         # The operator does not say what each string is, so it is tried as everything.
-        self._exact = {(entity, canonical(entity, value)) for value in self._values for entity in (*ENTITIES, "")}
+        self._exact = {_key(entity, value) for value in self._values for entity in (*ENTITIES, "")}
         self._doors: dict[tuple[str, str, str], list[Counter[str]]] = {}
         for value in self._values:
             words = parts(fold(value))
@@ -29,7 +29,7 @@ class AllowList:
         return bool(self._values)
 
     def covers(self, entity: str, value: str) -> bool:
-        if (entity if entity in ENTITIES else "", canonical(entity, value)) in self._exact:
+        if _key(entity if entity in ENTITIES else "", value) in self._exact:
             return True
         return entity == "ADDRESS" and self._is_shortened(parts(fold(value)))
 
@@ -43,6 +43,10 @@ class AllowList:
             all(_is_postcode(word) and not any(map(_is_postcode, allowed)) for word in written - allowed)
             for allowed in self._doors[door]
         )
+
+
+def _key(entity: str, value: str) -> tuple[str, str]:
+    return entity, normalise(entity, fold(value)) or value
 
 
 def _is_postcode(word: str) -> bool:

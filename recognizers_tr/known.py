@@ -6,12 +6,13 @@ from recognizers_tr._numbers.spelling import parts
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.text import END, WORD
 from recognizers_tr.canonical import normalise
-from recognizers_tr.entities import identifies
+from recognizers_tr.entities import BY_NAME, identifies
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200
 OPENING = 3
 """The letters by which a value's first word is looked up."""
+_OWN_KEYS = {entity.name: entity.keys for entity in BY_NAME.values() if entity.keys}
 
 
 class Known:
@@ -40,7 +41,14 @@ class Known:
         if not identifies(entity) or (entity == "PERSON" and (folded.isalpha() or len(WORD.findall(folded)) < 2)):
             return
         normal = normalise(entity, folded)
+        if keys := _OWN_KEYS.get(entity):
+            for key in keys(normal):
+                self._add(entity, folded, normal, key, since)
+            return
         key = normal if normal.isalnum() else "".join(parts(normal) if entity == "EMAIL" else WORD.findall(normal))
+        self._add(entity, folded, normal, key, since)
+
+    def _add(self, entity: str, folded: str, normal: str, key: str, since: int) -> None:
         if not (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST) <= len(key) <= _LONGEST:
             return
         entries = self._values.get(key, ())

@@ -60,7 +60,29 @@ _CARRIERS = {
     "PASSPORT": ("Pasaport numaram {}.", "{} numaralı pasaportum kayboldu.", "Vize için {} yazdım, doğru mu?"),
     "PERSON": ("Merhaba, ben {}.", "Ad Soyad: {}", "Sayın {}, talebiniz alındı.", "Paketi dün {} teslim almış."),
     "ADDRESS": ("Adresim {}", "Kargoyu {} adresine gönderin.", "Taşındık: {}", "Usta yarın {} için gelebilir mi?"),
+    "BIRTH_DATE": (
+        "Doğum tarihim {}.",
+        "{} doğumluyum, kampanya bana uyar mı?",
+        '"dogumTarihi": "{}"',
+        "D. Tarihi: {}",
+    ),
+    "CUSTOMER_NO": ("Müşteri numaram {}.", "{} nolu poliçemi yenileyin.", "abone no {} borcum ne", "Hesap No: {}"),
+    "ID_SERIAL": ("Kimlik seri no: {}", "{} seri numaralı kimliğim kayboldu.", "Yeni kimliğimin serisi {} oldu."),
+    "IP": ("IP adresim {}", "Hesabıma {} adresinden girilmiş.", '"client_ip": "{}"'),
+    "CVV": ("CVV: {}", "Kartın arkasındaki üç hane {}.", "güvenlik kodu {} ama kart reddedildi"),
+    "CARD_EXPIRY": ("Kartın son kullanma tarihi {}.", "SKT: {}", "Kartım {} tarihinde bitiyor."),
+    "PASSWORD": ("Şifrem {} ama giremiyorum.", "Parola: {}", "Yeni şifremi {} olarak değiştirin."),
+    "OTP": ("Doğrulama kodu {}.", "Telefonuma gelen kod {} kabul edilmedi.", "SMS şifresi: {}"),
 }
+_STATEMENTS = {
+    "HEALTH": ("{} ve evden çıkamıyorum.", ("Diyabetliyim", "Hamileyim", "Astım hastasıyım", "Kanserim")),
+    "RELIGION": ("{}, bunu dikkate alın.", ("Aleviyim", "Hristiyanım", "Ateistim")),
+    "MEMBERSHIP": ("{}, indirim var mı?", ("Sendikalıyım", "Partiliyim")),
+    "CONVICTION": ("{}, başvurabilir miyim?", ("Sabıkalıyım", "Hükümlüyüm", "Cezaevindeyim")),
+    "SEXUAL_LIFE": ("{}, bu sorun olur mu?", ("Eşcinselim", "Biseksüelim")),
+    "ORIGIN": ("{}, ailem de öyle.", ("Kürdüm", "Çerkesim", "Ermeniyim")),
+}
+_MONTHS = "Ocak Şubat Mart Nisan Mayıs Haziran Temmuz Ağustos Eylül Ekim Kasım Aralık".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +96,11 @@ class Sample:
 
 
 ENTITIES = tuple(_CARRIERS)
-"""Those that `spell` and `sentence` can write."""
+"""Those that `spell` can write. `sentence` writes the special categories too."""
 
 
 def record(rng: random.Random) -> dict[str, str]:
-    """One invented customer: all ten entities, in plain form. Checksums are valid."""
+    """One invented customer: the ten entities that a customer's file holds, in plain form. Checksums are valid."""
     given, surname = rng.choice(_GIVEN), rng.choice(_SURNAMES)
     identity, tax = str(rng.randint(10**8, 10**9 - 1)), _digits(rng, 9)
     account = rng.choice(("00010", "00012", "00046", "00062", "00064", "00067")) + "0" + _digits(rng, 16)
@@ -99,22 +121,46 @@ def record(rng: random.Random) -> dict[str, str]:
     }
 
 
+def value(rng: random.Random, entity: str) -> str:
+    """A fresh value of any of the `ENTITIES`, in plain form."""
+    makers: dict[str, Callable[[], str]] = {
+        "BIRTH_DATE": lambda: f"{rng.randint(1, 28):02}.{rng.randint(1, 12):02}.{rng.randint(1940, 2007)}",
+        "CUSTOMER_NO": lambda: str(rng.randint(10**6, 10**9)),
+        "ID_SERIAL": lambda: f"A{_digits(rng, 2)}{rng.choice('BCEHKLMTUZ')}{_digits(rng, 5)}",
+        "IP": lambda: f"{rng.choice(('192.0.2', '198.51.100', '203.0.113'))}.{rng.randint(2, 253)}",
+        "CVV": lambda: _digits(rng, 3),
+        "CARD_EXPIRY": lambda: f"{rng.randint(1, 12):02}/{rng.randint(27, 34)}",
+        "PASSWORD": lambda: (
+            rng.choice(("Kedi", "mavi.", "Limon_", "qwe")) + _digits(rng, 4) + rng.choice(("", "!", "x"))
+        ),
+        "OTP": lambda: _digits(rng, 6),
+    }
+    return makers[entity]() if entity in makers else record(rng)[entity]
+
+
 def spell(rng: random.Random, entity: str, value: str, *, hard: bool) -> str:
-    """Another way to write a value of `record`: as on a form, or if `hard` as in chat, transcripts and pasted text."""
+    """Another way to write a plain value: as on a form, or if `hard` as in chat, transcripts and pasted text."""
     if not hard:
         return _grouped(entity, value, " ") if entity in ("PHONE", "CARD", "IBAN") and rng.random() < 0.6 else value
+    if announced := _hard_announced(entity, value):
+        return rng.choice(announced)
     spellings = _hard_numbers(rng, entity, value) if entity in _GROUPS else _hard_words(rng, entity, value)
     return rng.choice(spellings)()
 
 
 def sentence(rng: random.Random, entity: str, *, hard: bool) -> Sample:
     """A fresh value in a sentence, which may or may not say what it is."""
-    value = spell(rng, entity, record(rng)[entity], hard=hard)
-    before, after = rng.choice(_CARRIERS[entity]).split("{}")
+    if entity in _STATEMENTS:
+        carrier, words = _STATEMENTS[entity]
+        written = (rng.choice((_lower, _upper, _ascii)) if hard else str)(rng.choice(words))
+    else:
+        written = spell(rng, entity, value(rng, entity), hard=hard)
+        carrier = rng.choice(_CARRIERS[entity])
+    before, after = carrier.split("{}")
     if hard:
         style = rng.choice((str, _lower, _upper, _ascii))
         before, after = style(before), style(after)
-    return Sample(before + value + after, len(before), len(before) + len(value), entity)
+    return Sample(before + written + after, len(before), len(before) + len(written), entity)
 
 
 def _digits(rng: random.Random, count: int) -> str:
@@ -176,6 +222,22 @@ def _hard_numbers(rng: random.Random, entity: str, value: str) -> list[Callable[
     if entity == "IBAN":
         spellings += [lambda: value[2:], lambda: " ".join(groups[:4]) + "\n" + " ".join(groups[4:])]
     return spellings
+
+
+def _hard_announced(entity: str, value: str) -> list[str]:
+    wide = value.translate(_FULL_WIDTH)
+    if entity == "BIRTH_DATE":
+        day, month, year = value.split(".")
+        name = _MONTHS[int(month) - 1]
+        spoken = f"{_say(day.lstrip('0'))} {_lower(name)} {_say(year[2:])}"
+        return [f"{int(day)} {name} {year}", f"{year}-{month}-{day}", f"{int(day)}/{int(month)}/{year[2:]}", spoken]
+    if entity == "CARD_EXPIRY":
+        return [wide, *(value.replace("/", mark) for mark in (" / ", "-", ".", "/20"))]
+    if entity in ("CVV", "OTP", "CUSTOMER_NO"):
+        return [wide, " ".join(map(_say, value)), " ".join(value), f"{value[:3]} {value[3:6]} {value[6:]}".strip()]
+    if entity == "ID_SERIAL":
+        return [wide, value.lower(), f"{value[:3]} {value[3]} {value[4:]}", f"{value[:3]}-{value[3]}-{value[4:]}"]
+    return {"IP": [wide, value.replace(".", ".\u200b")], "PASSWORD": [value]}.get(entity, [])
 
 
 def _hard_words(rng: random.Random, entity: str, value: str) -> list[Callable[[], str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from recognizers_tr._announced.reader import Announced
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._numbers.candidate import CERTAIN, Number
 from recognizers_tr._numbers.words import Group
@@ -44,6 +45,7 @@ class Digits:
             [(entity.name, entity.weigh) for entity in entities if entity.weigh and length in entity.lengths]
             for length in range(_LONGEST + 1)
         ]
+        self.announced = Announced(entities).read
         self._openings = {entity.name: entity.opening for entity in entities if entity.opening}
         self._from_digits = [entity.from_digits for entity in entities if entity.from_digits]
         self._in_run = [entity.in_run for entity in entities if entity.in_run]
@@ -54,9 +56,8 @@ class Digits:
             return [], series.end(series.lastindex or 0)
         if moment := _MOMENT(text.low, token.start):
             return [], moment.end()
-        for match in self._from_digits if token.word[0] <= "9" else ():
-            if found := match(text, token):
-                return [found], found.end
+        if found := self._lettered(text, token):
+            return [found], found.end
         groups = numerals.run(text, token)
         if not groups or (len(groups) == 1 and len(groups[0].digits) == 1):
             return [], token.end
@@ -73,7 +74,33 @@ class Digits:
             matches = self._reread(text, token, groups) or matches
         if found := self._with_letters(text, groups, matches):
             matches.append(found)
+        if len(groups) > 1:
+            matches = self._with_the_rest(text, groups, matches)
         return matches, max(groups[-1].end, matches[-1].end) if matches else groups[-1].end
+
+    def _with_the_rest(self, text: Text, groups: list[Group], taken: list[Match]) -> list[Match]:
+        """Adds what is announced further on in the run, as in `4111 1111 1111 1111 08/29 417`."""
+        matches: list[Match] = []
+        waiting = taken[::-1]
+        for group in groups[1:]:
+            while waiting and waiting[-1].start <= group.start:
+                matches.append(waiting.pop())
+            if (matches and group.start < matches[-1].end) or group.gap in ("", ".", "-", "/"):
+                continue
+            token = text.next(group.start)
+            assert token is not None
+            found = self.announced(text, token.start, token.end) or self._lettered(text, token)
+            if found and not (matches and found.start < matches[-1].end):
+                if waiting and found.end > waiting[-1].start:
+                    continue
+                matches.append(found)
+        return matches + waiting[::-1]
+
+    def _lettered(self, text: Text, token: Token) -> Match | None:
+        for match in self._from_digits if token.word[0] <= "9" else ():
+            if found := match(text, token):
+                return found
+        return None
 
     def _with_letters(self, text: Text, groups: list[Group], taken: list[Match]) -> Match | None:
         for match in self._in_run:

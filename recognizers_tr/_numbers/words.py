@@ -25,6 +25,7 @@ VALUES = {
     "milyon": 10**6,
     "milyar": 10**9,
 }
+MONTHS = "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik".split()
 _NUMBER_WORD = "|".join(VALUES)
 # The first word of a token that is all number words, as in `beşyüzotuziki`.
 _FIRST_WORD = re.compile(rf"({_NUMBER_WORD})(?:{_NUMBER_WORD})*")
@@ -38,15 +39,15 @@ OPENINGS = frozenset(
 TRIGGERS = frozenset(opening for opening in OPENINGS if len(opening) < 6) - {"bir"}
 LONG_OPENINGS = frozenset(opening for opening in OPENINGS if len(opening) == 6)
 
-_JOINS = re.compile(r"[ \n.,/()*_`|~>-]{0,6}").fullmatch
+_JOINS = re.compile(r"[ \n.,/()*_`|~>+-]{0,6}").fullmatch
 _FILLERS = frozenset(("tire", "bosluk", "sey", "ee", "eee", "ii", "iii", "hmm", "sonra"))
 _GOES_ON = "|".join(sorted({*_OPENERS, *_FILLERS, *PROVINCES, "dord", "cift", "tane"}))
 # Two digits before a short word may be a plate.
 _ALONE = re.compile(
-    rf"(?<![a-z])(?:(?:[0-9]|bir|iki|uc|yuz|bin|[0-9]{{3,5}})[ ,.:;)\"]{{1,3}}(?=[a-z])"
+    rf"(?<![a-z])(?![0-9]{{4}}:)(?:(?:[0-9]|bir|iki|uc|yuz|bin|[0-9]{{3,5}})[ ,.:;)\"]{{1,3}}(?=[a-z])"
     rf"|(?:[0-9]{{2}}|{_NUMBER_WORD})[ ,.]{{1,2}}(?=[a-z]{{4}}))(?!{_GOES_ON})[a-z]{{1,40}}+[^a-z]|[0-9]{{1,5}}'"
 ).match
-_ONE = re.compile(rf"bir(?<!{LETTER}bir)(?!{LETTER})(?! (?!{_GOES_ON})[a-z]{{1,40}}+[^a-z])")
+_ONE = re.compile(rf"bir(?<!{LETTER}bir)(?!{LETTER})(?! (?!{_GOES_ON}|{'|'.join(MONTHS)})[a-z]{{1,40}}+[^a-z])")
 _INITIALS = frozenset(word[:2] for word in VALUES)
 LONGEST_RUN = 96
 """In groups. A longer run is read in overlapping parts."""

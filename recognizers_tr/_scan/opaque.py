@@ -27,6 +27,7 @@ _READABLE = re.compile(
 ).search
 _MIXED = re.compile(r"[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z]").search
 _like_an_iban = re.compile(r"(?:iban|IBAN)?[A-Z]{2}[0-9]{2}(?=(?:[A-Z]*[0-9]){9})[A-Z0-9]{11,30}").fullmatch
+_OPENS_A_KEY = re.compile(r"[sr]k[-_]|gh[pos]_|github_pat_|glpat-|xox[bp]-|hf_|AIza").match
 _ODD_ENOUGH = 5
 
 
@@ -67,6 +68,8 @@ def _is_iban(word: str) -> bool:
 
 
 def _blanked(run: str) -> str:
+    if key := _OPENS_A_KEY(run):
+        return key[0] + OPAQUE * (len(run) - key.end() - 1) + (OPAQUE if run[-1] != "." else ".")
     run = _HASH.sub(lambda found: found[0] if _is_iban(found[0]) else _blank(found), run)
     parts = _UUID.sub(_blank, run).split(OPAQUE)
     return OPAQUE.join([_without_noise(part) if len(part) >= _SHORTEST else part for part in parts])

@@ -1,7 +1,8 @@
 """The first stage of a scan: shows each word to the recognizers that it may concern."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
+from recognizers_tr._numbers import context
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._numbers.runs import Digits
 from recognizers_tr._scan.cues import Cues
@@ -10,12 +11,20 @@ from recognizers_tr._scan.lookback import earliest_start
 from recognizers_tr._scan.text import END, WORD, Text, Token, Unsettled
 from recognizers_tr._scan.triggers import Triggers
 from recognizers_tr.entities import BY_NAME
+from recognizers_tr.entities._entity import Found
 from recognizers_tr.finding import Match
 
 CUES = Cues({entity.name: entity.cue for entity in BY_NAME.values()})
 """Of the entities that are switched off too: a number that is called a passport's is no telephone's."""
 _WORDS = frozenset().union(*(entity.triggers for entity in BY_NAME.values()))
-_TRIGGERS = Triggers(_WORDS | numerals.TRIGGERS, numerals.LONG_OPENINGS)
+_OPENINGS = frozenset().union(*(entity.openings for entity in BY_NAME.values()))
+_TRIGGERS = Triggers(_WORDS | numerals.TRIGGERS, _OPENINGS | numerals.LONG_OPENINGS)
+_HEADS = [entity.heads for entity in BY_NAME.values() if entity.heads]
+
+
+def is_telling(header: str) -> bool:
+    """Whether the name of a column says what its cells hold."""
+    return context.is_telling(CUES, header) or any(heads(header) for heads in _HEADS)
 
 
 class Recognizers:
@@ -25,7 +34,17 @@ class Recognizers:
         entities = [entity for entity in BY_NAME.values() if entity.name in names]
         self._digits = Digits(entities)
         self._places = [entity.places for entity in entities if entity.places]
-        self._matchers = [(None if each.places else each.triggers, each.match) for each in entities if each.match]
+        self._matchers = [
+            (None if each.places else each.triggers, each.match)
+            for each in entities
+            if each.match and not each.openings
+        ]
+        # Their lists are long, so they are looked up by a word's first letters. They go first: `Behçet` is a name too.
+        self._inflected: dict[str, list[Callable[[Text, Token], Found]]] = {}
+        for each in entities:
+            if each.match and each.openings:
+                for opening in {word[:4] for word in each.triggers | each.openings}:
+                    self._inflected.setdefault(opening, []).append(each.match)
 
     def spans(self, text: Text, start: int, stop: int) -> list[tuple[int, int]]:
         """The tokens that deserve a look, in order."""
@@ -39,6 +58,8 @@ class Recognizers:
         """The values that a token gives away, and where to go on."""
         word = text.low[start:end]
         numeric = word[:1].isdigit() or word[:6] in numerals.OPENINGS
+        if numeric and (announced := self._digits.announced(text, start, end)):
+            return (announced,), max(announced.end, end)
         if numeric and numerals.stands_alone(text, start, end):
             return (), end
         token = Token(start, end, word, "")
@@ -46,6 +67,9 @@ class Recognizers:
             matches, resume = self._digits.read(text, token)
             if matches or resume > end or word[0] <= "9":
                 return matches, resume
+        for match in self._inflected.get(word[:4], ()):
+            if isinstance(found := match(text, token), Match):
+                return (found,), found.end
         for triggers, match in self._matchers:
             if (triggers is None or word in triggers) and (found := match(text, token)):
                 if isinstance(found, int):

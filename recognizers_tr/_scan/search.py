@@ -136,4 +136,4 @@ def _same(entity: str, normal: str, written: str) -> bool:
     """Where punctuation tells values apart, equal letters and digits are not enough."""
     if entity == "PERSON":
         return all(_JOINS_NAME(gap) for gap in WORD.split(written)) and "".join(WORD.findall(written)) == normal
-    return entity not in ("EMAIL", "ADDRESS") or normalise(entity, written) == normal
+    return entity not in ("EMAIL", "ADDRESS", "BIRTH_DATE", "IP", "PASSWORD") or normalise(entity, written) == normal

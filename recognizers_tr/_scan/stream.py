@@ -1,15 +1,13 @@
 """A scan of text that arrives in chunks. A whole text is a stream of one chunk."""
 
-from functools import partial
 from operator import attrgetter
 
-from recognizers_tr._numbers.context import is_telling
 from recognizers_tr._scan.folding import Folder
 from recognizers_tr._scan.known_values import MOST_REMEMBERED, KnownValueStage
 from recognizers_tr._scan.neighbours import Neighbours
 from recognizers_tr._scan.opaque import Blanker
 from recognizers_tr._scan.question import asked
-from recognizers_tr._scan.rules import CUES, Recognizers, RuleStage
+from recognizers_tr._scan.rules import CUES, Recognizers, RuleStage, is_telling
 from recognizers_tr._scan.tables import Tables
 from recognizers_tr._scan.text import LEFT_CONTEXT, Text
 from recognizers_tr.allow import AllowList
@@ -20,7 +18,6 @@ Piece = tuple[str, Finding | None]
 
 # In characters: how close an identifier must be to confirm a doubtful name, and to make any name personal.
 _BESIDE, _NEAR = 24, 56
-_is_telling = partial(is_telling, CUES)
 _is_doubtful, _is_bare = attrgetter("doubtful"), attrgetter("bare")
 
 
@@ -35,9 +32,7 @@ class Stream:
         self._allow = allow
         self._folder = Folder()
         self._blanker = Blanker()
-        self._text = text = Text(
-            open=True, question=question and asked(question), tables=Tables(_is_telling), cues=CUES
-        )
+        self._text = text = Text(open=True, question=question and asked(question), tables=Tables(is_telling), cues=CUES)
         self._whole = Text(open=True)
         """With no token blanked, since a known value may be a random one."""
         self._recognition = RuleStage(text, recognizers)

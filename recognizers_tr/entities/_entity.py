@@ -24,13 +24,29 @@ class Entity:
     """One form for all spellings of a value. By default its letters and digits, with number words as digits."""
     identifies: bool = True
     """False for a diagnosis: it makes no name near it personal, and its repeats are not searched for."""
+    secret: bool = False
+    """Whoever has it can act as its owner."""
+    exact: bool = False
+    """Another letter case or sign makes another value."""
+    keys: Callable[[str], Sequence[str]] | None = None
+    """From the normal form: the letters and digits of each spelling whose repeats are searched for."""
+    heads: Callable[[str], bool] | None = None
+    """Whether the words of a table's header name it, where it has no `cue`."""
 
     # A value that a word gives away.
     triggers: frozenset[str] = frozenset()
+    openings: frozenset[str] = frozenset()
+    """Triggers that any word may go on from. Each has four letters or more."""
     places: Callable[[Text, int, int], list[tuple[int, int]]] | None = None
     """More tokens to look at between two positions, where a list of words cannot say which."""
     match: Callable[[Text, Token], Found] | None = None
     """Called at each of its `triggers` and, if it has `places`, at every word that the scan looks at."""
+
+    # A value with a digit in it, which only the words around it give away.
+    hints: Sequence[str] = ()
+    """Bits of those words, or of the shapes of numbers. Without one nearby, `announced` is not called."""
+    announced: Callable[[Text, Token], Match | None] | None = None
+    """Called at digits or a number word, before any other recognizer."""
 
     # A value that is a run of digits.
     lengths: range = range(0)

@@ -29,6 +29,8 @@ _LOCAL_REVERSED = re.compile(rf"(?:{_ATOM}|[._%+*-]){{1,64}}")
 _AT_SIGN = re.compile(rf"[*`]{{0,2}}(?:{_AT})[*`]{{0,2}}")
 _LAST_AT = re.compile("@(?!@)")
 _ORDINARY = re.compile(r"[a-z0-9._+-]+@[a-z0-9.-]+").fullmatch
+_DOT_COM = re.compile(r"(?:[. ]| nokta )com").match
+_IRISH = re.compile(r"(?:\A|[^a-z0-9])[od]'\Z").search
 _MARK_BEFORE = re.compile(rf"{_MARK}\Z")
 
 
@@ -49,7 +51,7 @@ def _at_signs(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
 def match(text: Text, token: Token) -> Match | None:
     """An address whose at sign, or the word for it, is `token`."""
     if token.word != "@" and token.word not in TRIGGERS:
-        return None
+        return _without_at_sign(text, token) if token.word in _PROVIDERS else None
     position = token.end
     if token.word != "@" and (extra := text.next(position)) and extra.word in ("a", "isareti"):
         position = extra.end
@@ -67,13 +69,31 @@ def match(text: Text, token: Token) -> Match | None:
     start = _local_start(text, last.end, floor, sign != "@")
     if text.low[start : last.end] in _ACCOUNTS or text.low.endswith(_MACHINES, 0, end):
         return None
-    if text.before(start, 3).lstrip(' "(') in ("o'", "d'") and start - 2 >= floor:
-        start -= 2
+    if _IRISH(text.before(start, 3)) and start - 2 >= floor:
+        start = _local_start(text, start - 1, floor, False)
     # `kontrol et ornek.com`, `look at ornek.com`
     plain_word = start == last.start and last.word.isalpha() and last.word not in GIVEN and last.word not in SURNAMES
     if wordy and plain_word and first.word not in _PROVIDERS and " " not in text.low[first.start : end]:
         return None
     return Match(start, end, "EMAIL")
+
+
+def _without_at_sign(text: Text, provider: Token) -> Match | None:
+    """`mailim ali84 gmail.com`: a mailbox that no sentence has as a word, or one that is announced."""
+    floor = earliest_start(text, provider.start)
+    last = text.previous(provider.start, floor)
+    if last is None or last.gap != " " or not _DOT_COM(text.after(provider.end, 10)):
+        return None
+    start = _local_start(text, last.end, floor, False)
+    mailbox = text.low[start : last.end]
+    if len(mailbox) < 5 or mailbox.isdigit() or (mailbox.isalpha() and not _is_announced(text, start, mailbox)):
+        return None
+    return Match(start, _domain_end(text, provider, exact=False, wordy=True) or provider.end, "EMAIL")
+
+
+def _is_announced(text: Text, start: int, mailbox: str) -> bool:
+    named = re.search(r"(?:mail|posta|adres)[a-z]*:? \Z", text.before(start, 16)) is not None
+    return named and len(mailbox) > 7 and not re.search("adres|hesa[bp]|olarak|sadece|yalniz|uzanti", mailbox)
 
 
 def _labels(text: Text, first: Token) -> list[tuple[Token, bool]]:
@@ -105,7 +125,7 @@ def _domain_end(text: Text, first: Token, *, exact: bool, wordy: bool) -> int | 
             if known and text.capital(token) and not text.shouted(token):
                 break
             end = token.end if exact or len(token.word) < 4 else end
-    return first.end if end is None and first.word in _PROVIDERS else end
+    return first.end if end is None and first.word.removesuffix("com") in _PROVIDERS else end
 
 
 def _inflected(word: str) -> str | None:
@@ -138,7 +158,7 @@ ENTITY = Entity(
     presidio_name="EMAIL_ADDRESS",
     label="E-posta",
     normalise=normal,
-    triggers=TRIGGERS,
+    triggers=TRIGGERS | _PROVIDERS,
     places=_at_signs,
     match=match,
 )

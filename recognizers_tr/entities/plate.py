@@ -32,6 +32,15 @@ _LETTER_NAMES |= {
 _VEHICLE = re.compile(
     r"\b(?:ara[cb]|sigorta|otomobil|oto|motosiklet|kamyon|tir\b|hgs|ogs|trafik|kasko|park|muayene|ceza|cekici)"
 )
+# A television's model begins with its size in inches, as in `55 UR 8100`.
+_MAKER = re.compile(
+    r"\b(?:lg|vestel|grundig|samsung|philips|arcelik|beko|sony|tcl|toshiba|regal|seg|altus|axen|sunny|onvo|xiaomi"
+    r"|hisense|panasonic|telefunken|dijitsu|asus|dell|lenovo|msi|aoc|bosch|siemens|tv|televizyon|monitor"
+    r"|model)[a-z]{0,3}:? \Z"
+).search
+_APPLIANCE = re.compile(
+    r"(?:'[a-z]+)? (?:model(?! ara)|televizyon|tv\b|monitor|smart|[oq]?led\b|inc\b|ekran|kumanda)"
+).match
 _PART_OF_A_CODE = re.compile(r"(?:[0-9][.:/-]|[a-z][-_]?|#)\Z")
 _CODE_GOES_ON = re.compile(r"[a-z]{1,3}[0-9]|[-.:/][0-9]")
 # A letter typed for the digit that it looks like.
@@ -105,6 +114,8 @@ def _accepts(text: Text, start: int, end: int, letters: str, digits: str) -> boo
     if lead.firmly_vetoed or len(digits) not in _DIGITS[len(letters)] or set(letters) & set("qwx"):
         return False
     before, written = text.before(start, 60), text.cased[start:end]
+    if (_MAKER(before) or _APPLIANCE(after)) and not _VEHICLE.search(before + " " + after):
+        return False
     scattered = written[-1].isdigit() and not (digits.isdigit() and written.endswith(digits))
     if scattered or _PART_OF_A_CODE.search(before[-2:]) or _CODE_GOES_ON.match(after):
         return context.mentioned(text, start, "PLATE")

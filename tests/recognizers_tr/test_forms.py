@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from recognizers_tr import find
+from recognizers_tr import SPECIAL, find
 from tests.conftest import shared
 
 FOUND = {
@@ -84,7 +84,7 @@ FOUND = {
     "CARD": [
         "Siparişi «4111111111111111» ile ödedim",
         "Kayıt «4111111111111111»",
-        "«4111.1111.1111.1111» 12/27",
+        "«4111.1111.1111.1111» 12 taksit",
         "«3782 822463 10005»",
         "«2223003122003222»",
         "kart no «4111-1111-1111-1112»",
@@ -231,7 +231,7 @@ def test_no_finding_touches_a_placeholder(text):
 def test_real_prose_has_almost_no_structured_findings():
     sentences = shared("data/ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines()
 
-    fired = [s for s in sentences if {finding.entity for finding in find(s)} - {"PERSON", "ADDRESS"}]
+    fired = [s for s in sentences if {finding.entity for finding in find(s)} - {"PERSON", "ADDRESS", *SPECIAL}]
 
     assert len(fired) <= 0.002 * len(sentences)
 

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from recognizers_tr import ENTITIES, Known, Scanner, canonical, find, synthetic
+from recognizers_tr import Known, Scanner, canonical, find, synthetic
 
 
 def known(entity, value):
@@ -56,7 +56,7 @@ def test_different_values_stay_different(entity, one, other):
 
 def test_aided_means_that_the_recognizers_alone_would_have_missed_it():
     rng, outcomes = random.Random(0), set()
-    for entity in ENTITIES * 30:
+    for entity in list(synthetic.record(rng)) * 30:
         value = synthetic.record(rng)[entity]
         text = rng.choice(("", "sipariş no ", "şu: ")) + synthetic.spell(rng, entity, value, hard=True)
         (finding,) = [f for f in Scanner().find(text, known(entity, value)) if f.end == len(text)]

@@ -13,7 +13,8 @@ def test_records_are_complete_valid_and_seeded():
         record = synthetic.record(random.Random(seed))
 
         assert record == synthetic.record(random.Random(seed))
-        assert set(record) == set(ENTITIES)
+        assert len(record) == 10
+        assert set(record) < set(synthetic.ENTITIES)
         assert tckimlik.is_valid(record["TCKN"])
         assert vkn.is_valid(record["VKN"])
         assert iban.is_valid(record["IBAN"])

@@ -26,7 +26,9 @@ class Detector:
         """Somebody else's code runs, for any length of time, so it must stay off the event loop."""
         self.entities = tuple(dict.fromkeys((*ENTITIES, *(self._own.entities if self._own else ()))))
         self.special = {entity for entity in ENTITIES if not identifies(entity)}
-        choices = dict.fromkeys(self.special, settings.special) | settings.entities
+        # What the operator wrote a recognizer for, they want masked.
+        own = set(self._own.entities if self._own and settings.special == "count" else ())
+        choices = dict.fromkeys(self.special - own, settings.special) | settings.entities
         self.counted_only = {entity for entity, choice in choices.items() if choice == "count"}
         self.refused = {entity for entity, choice in choices.items() if choice == "refuse"}
         named = [*settings.entities, *(e for _, chosen in settings.restore for e in chosen if e != "*")]

@@ -134,7 +134,7 @@ async def test_seeded_recall_needs_only_live_traffic_and_sends_nothing(door, ups
     await door.hear("chat", "Kargom nerede?")
 
     async def checked():
-        return await door.metric("pii_recall_checks_total", method="seeded") == 20
+        return await door.metric("pii_recall_checks_total", method="seeded") == 36
 
     await eventually(checked)
     assert len(upstream.bodies) == 2

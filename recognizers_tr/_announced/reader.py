@@ -1,0 +1,55 @@
+"""Shows a number to the recognizers of announced values, but only to those of which a hint stands near it."""
+
+import re
+from collections.abc import Sequence
+
+from ahocorasick_rs import AhoCorasick
+
+from recognizers_tr._announced.dates import MONTH_NAMES
+from recognizers_tr._announced.spot import LEAD
+from recognizers_tr._numbers import columns
+from recognizers_tr._numbers.words import MONTHS, VALUES
+from recognizers_tr._scan.text import Text, Token, Unsettled
+from recognizers_tr.entities._entity import Entity
+from recognizers_tr.finding import Match
+
+_PARTS = "|".join([*VALUES, *MONTHS])
+_GOES_ON = "|".join([*VALUES, *MONTHS, *(f"{name}(?![a-z])" for name in MONTH_NAMES), "tane"])
+# Most numbers in prose: a small one before an ordinary word, or an amount.
+_is_plain = re.compile(
+    rf"(?<![^ \n(])(?:(?:[0-9]{{1,2}}|{'|'.join(VALUES)})(?:'|[ ,.:;)]{{1,3}}(?!{_GOES_ON})[a-z]{{2,24}}+[^a-z])"
+    r"|[0-9][0-9.,]{0,14}+ (?:tl|lira|adet|yilinda)[^a-z])"
+).match
+_LINKS = rf"(?:[^a-z\n]{{1,8}}+|(?:(?:{_PARTS})++|[a-z]{{1,2}}|benim|olan|nolu|numarali|tarihinde|diye)(?![a-z]))"
+# The rest of the value, and the two words after it that say something. It stops where a sentence does.
+_REACH = re.compile(rf"(?:{_LINKS}{{0,20}}+[a-z]{{0,24}}+(?![.!?] )){{0,2}}+[a-z]{{0,24}}+").match
+
+
+class Announced:
+    def __init__(self, entities: Sequence[Entity]) -> None:
+        self._readers = [entity.announced for entity in entities if entity.announced]
+        hints = [(hint, i) for i, entity in enumerate(e for e in entities if e.announced) for hint in entity.hints]
+        self._owners = [index for _, index in hints]
+        self._search = AhoCorasick([hint for hint, _ in hints]).find_matches_as_indexes
+
+    def read(self, text: Text, start: int, end: int) -> Match | None:
+        """The value that a token of digits, or a number word, belongs to."""
+        if not self._readers or _is_plain(text.low, start):
+            return None
+        reach = _REACH(text.low, start)
+        assert reach is not None
+        stop = reach.end()
+        if text.open and stop + 2 > len(text.low):
+            raise Unsettled
+        left = start - LEAD if start > LEAD else 0
+        window = f" {text.letters[left:stop]} {text.shape[max(start - 48, 0) : start]} "
+        if text.question and text.answers(start):
+            window += text.question
+        if text.tables.rows:
+            window += f" {columns.name(text, start)} "
+        if hints := self._search(window, True):
+            token = Token(start, end, text.low[start:end], "")
+            for index in sorted({self._owners[hint[0]] for hint in hints}):
+                if found := self._readers[index](text, token):
+                    return found
+        return None

@@ -1,0 +1,1 @@
+"""What the special categories share: words found through inflection, and whether one is said of a person."""
