@@ -4,5 +4,6 @@ from proxy.guards._guard import Guard
 from proxy.guards.attachments.guard import AttachmentGuard
 from proxy.guards.pii.guard import PiiGuard
 from proxy.guards.prompt_leak.guard import PromptLeakGuard
+from proxy.guards.recall.guard import RecallGuard
 
-GUARDS: list[type[Guard]] = [AttachmentGuard, PiiGuard, PromptLeakGuard]
+GUARDS: list[type[Guard]] = [AttachmentGuard, RecallGuard, PiiGuard, PromptLeakGuard]

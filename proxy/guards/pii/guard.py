@@ -32,7 +32,6 @@ from proxy.guards.pii.vault import Vault
 from proxy.guards.report import Metric
 from proxy.guards.text.json_escapes import unescaped
 from proxy.settings import Settings
-from recognizers_tr import Finding
 
 FOUND = Metric("pii_found", "Personal data found in new text", ("direction", "origin", "entity"))
 PARTIAL = Metric("partial_forms", "Values that a customer saw only in part", ("entity", "tool"))
@@ -71,7 +70,7 @@ class PiiGuard(Guard):
             FOUND: (("request", "response"), ORIGINS, entities),
             PARTIAL: (entities, (NO_TOOL, *settings.tools)),
             PLACEHOLDERS: (entities,),
-            RECALL_CHECKS: (("declared", "seeded"), entities, ("caught", "missed")),
+            RECALL_CHECKS: (("declared", "extracted", "seeded"), entities, ("caught", "missed")),
         }
         return GuardSetup(partial(cls, policy), series, slow=policy.detector.slow)
 
@@ -99,12 +98,6 @@ class PiiGuard(Guard):
         if self.policy.settings.entities.get(entity, "mask") == "mask":
             self._made_known.append(self.entry_for(entity, value))
 
-    def user_findings(self) -> list[tuple[str, Sequence[Finding]]]:
-        """Each passage of a user message as it was scanned, with what was found in it."""
-        owners = self.conversation.owners
-        scans = (each for each in owners.scans if each[0].origin == "user")
-        return [(unescaped(owners.source_of(passage)), scan.findings) for passage, scan in scans]
-
     def on_request(self, request: GuardedRequest) -> None:
         context = self.context
         self._schemas = dict([*request.tool_schemas.items(), (None, request.answer_schema or {})])
@@ -120,6 +113,8 @@ class PiiGuard(Guard):
             self.vault.adopt(from_row(row))
         if request.api != "embeddings" or context.settings.pii.embeddings == "mask":
             self._mask(request, kept.get("question", ""))
+        else:
+            context.report.log["unscanned"] = True
 
     def on_text(self, kind: Kind, tool: str | None) -> TextFilter:
         schema = self._schemas.get(tool) if kind is Kind.TEXT or (kind is Kind.TOOL and tool) else None
