@@ -24,7 +24,7 @@ _WRAPPERS = ("log", "MESSAGE", "message")
 Counts = Annotated[dict[str, NonNegativeInt], Field(default_factory=dict)]
 
 
-class RequestLine(BaseModel):
+class LogLine(BaseModel):
     """The keys that an audit reads."""
 
     request_id: str
@@ -71,7 +71,7 @@ class LogFiles:
     cut_short: list[str] = field(default_factory=list)
     without_requests: list[str] = field(default_factory=list)
 
-    def __iter__(self) -> Iterator[RequestLine]:
+    def __iter__(self) -> Iterator[LogLine]:
         # Rotated copies overlap. A nameless database lies on disk, so the ids take no memory.
         with closing(sqlite3.connect("")) as seen:
             seen.execute("CREATE TABLE seen (time INTEGER, id TEXT, PRIMARY KEY (time, id)) WITHOUT ROWID")
@@ -84,7 +84,7 @@ class LogFiles:
                         else:
                             self.repeated_lines += 1
 
-    def _requests_in(self, path: Path) -> Iterator[RequestLine]:
+    def _requests_in(self, path: Path) -> Iterator[LogLine]:
         self.files += 1
         others, has_requests = self.other_lines, False
         try:
@@ -101,10 +101,10 @@ class LogFiles:
         if self.other_lines > others and not has_requests:
             self.without_requests.append(path.name)
 
-    def _request(self, raw: bytes) -> RequestLine | None:
+    def _request(self, raw: bytes) -> LogLine | None:
         try:
             if b"request_id" in raw and b"traffic" in raw and (fields := _fields(raw)):
-                return RequestLine.model_validate(fields)
+                return LogLine.model_validate(fields)
             self.other_lines += not raw.isspace()
         except (orjson.JSONDecodeError, ValidationError):
             self.damaged_lines += 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from eval.audit.lines import RequestLine
+from eval.audit.lines import LogLine
 from eval.scoring.estimates import wilson
 
 MOST_KEYS = 1000
@@ -79,7 +79,7 @@ class Flow:
     def fate(self, *fates: str) -> int:
         return sum(times for (_, fate), times in self.values.items() if fate in fates)
 
-    def add(self, line: RequestLine) -> None:
+    def add(self, line: LogLine) -> None:
         self.outcomes[line.outcome] += 1
         if line.key_id and len(self.keys) <= MOST_KEYS:
             self.keys.add(line.key_id)
@@ -90,7 +90,7 @@ class Flow:
         self._add_stops(line)
         self._add_recall(line)
 
-    def _add_values(self, line: RequestLine) -> None:
+    def _add_values(self, line: LogLine) -> None:
         fate = _fate(line)
         for labels, times in line.pii.items():
             entity = labels.rpartition(".")[2]
@@ -103,7 +103,7 @@ class Flow:
             self.values[entity, "masked"] -= times
             self.values[entity, "public" if why == "public" else "counted"] += times
 
-    def _add_unread(self, line: RequestLine) -> None:
+    def _add_unread(self, line: LogLine) -> None:
         for cause, times in line.attachments.items():
             if cause != "read":
                 (self.unread if line.was_sent else self.refused_files)[cause] += times
@@ -114,7 +114,7 @@ class Flow:
         elif line.was_sent and line.session is None and line.outcome != "ok":
             self.unread["relayed_failed"] += 1
 
-    def _add_stops(self, line: RequestLine) -> None:
+    def _add_stops(self, line: LogLine) -> None:
         observing = line.mode == "observe"
         if line.blocked:
             (self.would_stop if observing else self.stopped)[line.blocked] += 1
@@ -131,7 +131,7 @@ class Flow:
                 case ["abuse", "lock", _, action]:
                     self.events[f"lock_{action}"] += times
 
-    def _add_recall(self, line: RequestLine) -> None:
+    def _add_recall(self, line: LogLine) -> None:
         touched = set()
         for labels, times in line.recall.items():
             match labels.split("."):
@@ -144,7 +144,7 @@ class Flow:
             self.recall[key].requests += 1
 
 
-def _fate(line: RequestLine) -> str:
+def _fate(line: LogLine) -> str:
     if not line.was_sent:
         return "refused"
     return "observed" if line.mode == "observe" else "unrecorded" if line.is_old else "masked"
@@ -164,7 +164,7 @@ class Audit:
     replayed: int = 0
     outside: int = 0
 
-    def add(self, lines: Iterable[RequestLine]) -> None:
+    def add(self, lines: Iterable[LogLine]) -> None:
         for line in lines:
             if (self.since and line.time < self.since) or (self.until and line.time >= self.until):
                 self.outside += 1

@@ -55,10 +55,10 @@ _OF_A_PERSON = ("surname", "TCKN", "BIRTH_DATE", "PHONE", "EMAIL", "PASSPORT")
 
 def labelled(document: object, schema: Mapping[str, Any] | None) -> Iterator[tuple[str, str]]:
     """Each value with its entity. A name or an address in several fields is one value."""
-    return _Walk(schema or {}).values(document, schema or {}, "", 0)
+    return _FieldWalk(schema or {}).values(document, schema or {}, "", 0)
 
 
-class _Walk:
+class _FieldWalk:
     def __init__(self, root: Mapping[str, Any]) -> None:
         self._root = root
 
