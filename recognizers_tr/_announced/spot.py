@@ -95,7 +95,8 @@ class Label:
     def heads(self, header: str) -> bool:
         """Whether it is the name of a column."""
         found = self._last(f" {header}")
-        return found is not None and _only_fillers(f" {header}", found.end()) is not None
+        is_short = found is not None and header.count(" ", 0, found.start()) < 3
+        return found is not None and is_short and _only_fillers(f" {header}", found.end()) is not None
 
     def before(self, spot: Spot) -> str | None:
         """The words before the label, if only words such as `no` stand between it and the value."""

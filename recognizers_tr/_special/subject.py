@@ -32,7 +32,7 @@ is_a_verb = re.compile(
 ).fullmatch
 # The term only says which thing is meant, or is what the sentence asks about.
 names_a_thing = re.compile(
-    r" (?:nedir|ne demek|nasil|neden|hakkinda|konu|ile ilgili|belirtileri|misin|mi\b|mu\b|degil mi|gibi|et[tm]|ed[ie]"
+    r" (?:nedir|ne demek|nasil|neden(?!iyle)|hakkinda|konu|ile ilgili|belirtileri|misin|mi\b|mu\b|degil mi|gibi|et[tm]|ed[ie]"
     r"|tarama|test[il]|asi(?:s|l|\b)|alet|cihaz|olcer|olcum|merkez|poliklini|klini|bolum|uzman|doktoru\b|servis|paket"
     r"|fiyat|ucret"
     r"|sigorta|teminat|kapsa|dernek|derneg|vakf|hafta(?:si|\Z)|gunu|farkindalik|kitab|kitap|film|dizi|urun|pantolon"
@@ -41,7 +41,7 @@ names_a_thing = re.compile(
     r"|sabun"
     r"|peynir|boreg|muzi|kultur|mezarli|mahalle|kilise|tarih|dili\b|bayram|lira|hava|telekom|mali\b|bayrag|durag|yolu"
     r"|kabul[a-z]|yakin[il]|hak[lk]|ziyaret)"
-    r"| [a-z]{2,}(?:[aeiou]s[iu]|l[ae]r[iu])\b"
+    r"| (?!sonrasi|oncesi)[a-z]{2,}(?:[aeiou]s[iu]|l[ae]r[iu])\b"
 ).match
 _is_what_i_am = re.compile(
     r"(?: (?:bir|da|de))? (?:ol(?:dum|duk|dugum|arak|maktan|mam|mamiz|usum)|degilim|degiliz|biri(?:yim|si(?:yim"
@@ -59,7 +59,7 @@ def has_subject(mention: Mention, most: int) -> bool:
 
 def describes_a_relative(rest: str) -> bool:
     """`hamile eşim`, `diyabeti olan annem`"""
-    return KIN.match(re.sub(r"\A(?: olan| bir| yasli| [0-9]+ yasindaki)+", "", rest)) is not None and not re.match(
+    return KIN.match(re.sub(r"\A(?: olan| geciren| yasayan| goren| bir| yasli| [0-9]+ yasindaki)+", "", rest)) is not None and not re.match(
         r"(?: olan| bir)* (?:bebek|cocuk|hasta)\b", rest
     )
 

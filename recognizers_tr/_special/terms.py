@@ -14,8 +14,8 @@ OPENING = 4
 # A noun's endings, folded: -li, plural, owner, case, and "to be".
 ENDING = re.compile(
     r"(?:l[iu])?(?:l[ae]r)?(?:(?P<own>[iu]?m(?:[iu]z)?|[iu]?n[iu]z)|s?[iu])?"
-    r"(?:[ny]?[aeiu]|n?[dt][ae](?:n|ki)?|n?[iu]n|y?l[ae])?"
-    r"(?:(?P<am>y?[iu][mz]|y?[dt][iu][mk]|y?m[iu]s[iu][mz]|s[iu]n[iu]z)|y?[dt][iu]r?|y?m[iu]s|y?ken|[dt][ae])?"
+    r"(?:[ny]?[aeiu](?:[dt][ae])?|(?:n?[dt][ae](?:n|ki)?|n?[iu]n|y?l[ae])?"
+    r"(?:(?P<am>y?[iu][mz]|y?[dt][iu][mk]|y?m[iu]s[iu][mz]|s[iu]n[iu]z)|y?[dt][iu]r?|y?m[iu]s|y?ken|[dt][ae])?)"
 )
 _SOFT = {"k": "g", "p": "b", "t": "d"}
 _CLAUSE = re.compile(r"(?:[^.!?\n]|\.(?=[0-9])){0,72}+")
@@ -62,7 +62,7 @@ def is_mine(ending: str) -> bool:
 class Terms:
     """A file's lines are `kind: term, term`. A term's last word takes a noun's endings; after a hyphen, a verb's.
 
-    A term of the kind `said` is about the speaker in any sentence.
+    A term of the kind `said` takes none, and is about the speaker in any sentence.
     """
 
     def __init__(self, name: str) -> None:
@@ -110,8 +110,9 @@ class Terms:
         shortest = min(len(word), 1 if beginning else OPENING)
         for cut in range(len(word), max(shortest - 1, len(word) - 16), -1):
             stem, ending = beginning + word[:cut], word[cut:]
-            if stem in self._words and (not ending or cut > 2) and ENDING.fullmatch(ending):
-                return self._words[stem], ending
+            kind = self._words.get(stem)
+            if kind and (not ending or (cut > 2 and kind != "said" and ENDING.fullmatch(ending))):
+                return kind, ending
             if stem in self._verbs and ending:
                 return self._verbs[stem], ending
         return None

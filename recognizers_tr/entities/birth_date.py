@@ -18,7 +18,7 @@ _ADULT, _CHILD, _LAST_YEAR = 2012, 2024, 2035
 LABEL = Label(
     r"dogu?m ?(?:(?:yeri|yili) (?:ve )?)?(?:tar[a-z]*|trh[a-z]*|t)(?: (?:ve )?yeri[a-z]*)?"
     r"|d(?:og)? ?(?:tar(?:ih[a-z]*)?|trh)"
-    r"|(?:dogum ?|yas )gunu(?:m|nuz)[a-z]{0,2}|dob|date ?of ?birth|birth ?(?:date|day)|born(?: on)?"
+    r"|(?:dogum ?|yas )gunu(?:m|nuz)[a-z]{0,2}|dob|date ?of ?birth|birth ?(?:date|day)|i was born(?: on)?"
     r"|dogdug[a-z]+ (?:tarih|gun)"
 )
 _LOOSE_LABEL = Label(r"d ?t|dogum(?:u|um|unuz)?|dogum ?gunu|dogumlu(?:yum)?|dogdum")

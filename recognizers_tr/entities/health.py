@@ -44,6 +44,7 @@ _is_there = re.compile(
     r"(?: (?:da|de|hala|yine|biraz|cok))? (?:var(?:di|mis)?|mevcut|cikti|cikmis|olustu|basladi|artti|azdi|tuttu"
     r"|gecmiyor|gecmedi|ilerledi)\b(?! m[iu])"
 ).match
+_is_felt = re.compile(r"(?: [a-z]+){0,2}? (?:yapti|iyi geldi|azaldi|hafifledi|oluyordu)\b(?! m[iu])").match
 _is_a_reason = re.compile(r"(?: olan)? (?:icin|yuzunden|nedeni|sebebi|dolayi|sonra|kaynakli|oturu)").match
 _I_TREAT = re.compile(
     r" (?:kullan|aldim|basladim|iciyorum|gidiyorum|gittim|tedavi|rapor|yatiyorum|[a-z]+[aeiu]m[iu]yorum"
@@ -62,6 +63,8 @@ _LABEL = re.compile(
     r"|medications?"
     r"|allerg[a-z]*|anamnez|bulgu[a-z]*|neyiniz|kan grubu[a-z]*|blood)\b"
 )
+# `elimdeki bardak kırıldı`, `sizin yüzünüzden`, `başıma geldi`
+_is_no_organ = re.compile(r"kasim|koli|derim\Z|el[iu](?:m|niz)[a-z]|elin|yuzde|.*(?:ki|[dt][ae]n|[mz][ae])\Z").match
 _FIGURE_OF_SPEECH = re.compile(
     r" (?:uygulama|site|trafik|internet|sistem|hizmet|kargo|beklemek|sinirden|sayenizde|yuzunuzden|resmen|az kalsin"
     r"|neredeyse)"
@@ -96,6 +99,8 @@ def _is_suffered(mention: Mention) -> bool:
         return "hasta" in mention.rest or not rest.startswith(" olarak") or mention.kind == "state"
     if subject.names_a_thing(rest) or re.search("c[ae]kt[iu]", rest[:24]):
         return False
+    if _is_felt(rest) or mention.rest in (" hastasi", " hastasidir"):
+        return True
     if _is_done(_verb_of_having(rest), mention):
         return not _FIGURE_OF_SPEECH.search(mention.lead)
     if rest != mention.rest and _is_done(_verb_of_taking(rest), mention):
@@ -122,7 +127,7 @@ def _opens_a_report(mention: Mention) -> bool:
 
 def _organ(word: str) -> str | None:
     """The ending of a part of the body."""
-    for cut in range(len(word), 1, -1) if not word.startswith("kasim") else ():
+    for cut in () if _is_no_organ(word) else range(len(word), 1, -1):
         if word[:cut] in _ORGAN_STEMS and ENDING.fullmatch(word, cut):
             return word[cut:]
     return None
@@ -195,7 +200,7 @@ def _is_personal(mention: Mention, start: int) -> bool:
     if kind == "complaint":
         return _is_complaint(mention)
     if kind == "mine":
-        return mention.is_mine or _on_my_body(mention)
+        return (mention.is_mine and not mention.ending.startswith(("da", "li"))) or _on_my_body(mention)
     if kind in ("head", "open head"):
         return _is_qualified(mention, start) or (start < mention.start and subject.is_answer(mention, _LABEL))
     if kind in ("measure", "test") and _is_measured(mention):

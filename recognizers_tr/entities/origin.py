@@ -13,6 +13,13 @@ _DESCENT = re.compile(
 )
 
 
+def _is_kurdish(mention: Mention) -> bool:
+    """Without its dots, `kürdüm` is `kurdum`: I installed it."""
+    opens = re.fullmatch("(?: (?:merhaba|selam|evet|ben|biz|de|bir|aslen|ailecek))*|.* (?:cunku|aslen|[a-z]+li bir)", mention.lead)
+    installs = re.search(r"\A (?:ama|fakat|yine|hala)| (?:calis|acil|uygulama|hata|giris|modem|kur[dum])", mention.rest + mention.question)
+    return mention.ending in ("um", "uz") and opens is not None and not installs
+
+
 def _is_personal(mention: Mention) -> bool:
     if mention.kind == "mine":
         return mention.is_mine
@@ -20,6 +27,8 @@ def _is_personal(mention: Mention) -> bool:
         rest = mention.rest[descent.end() :]
         said = subject.has_subject(mention, 5) or subject.describes_a_relative(rest)
         return is_mine(descent[1]) or said or bool(re.match(r" (?:oldugum|olarak|bir [a-z]+y?[iu][mz]\b|biri)", rest))
+    if mention.text.low.startswith(("kurd", "kurt"), mention.start) and mention.ending:
+        return _is_kurdish(mention)
     if mention.kind == "word":
         # `romanım` is a novel, `lazım` a need and `rumuz` a nickname.
         return (

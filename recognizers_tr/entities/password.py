@@ -15,7 +15,7 @@ _ENDINGS = "- m mi miz mizi si sini niz nizi yi mde mda".replace("-", "").split(
 _CUES = frozenset(
     [stem + ending for stem in ("sifre", "parola", "yenisifre", "eskisifre") for ending in _ENDINGS]
     + [opening + "password" for opening in ("", "new", "old", "user", "current")]
-    + "passwd passphrase passcode pwd pass pw pin pini pinim pinimi pininiz puk".split()
+    + "passwd passphrase passcode pwd pw pin pini pinim pinimi pininiz puk".split()
     + "apikey secret secretkey clientsecret accesstoken bearer tokenim".split()
 )
 _OPENS_A_CUE = words("api access secret erişim gizli")
@@ -100,7 +100,7 @@ def _looks_made_up(written: str) -> bool:
 def _is_a_plain_password(spot: Spot, written: str) -> bool:
     """Letters only. It takes quotation marks, a verb such as `yaptım`, or `şifrem` and the end of the clause."""
     word, text = written.lower(), spot.text
-    if word in _STATES or (word in COMMON and len(word) < 6) or not word.replace(".", "").rstrip("!").isalpha():
+    if "passw" in word or word in _STATES or (word in COMMON and len(word) < 6) or not word.replace(".", "").rstrip("!").isalpha():
         return False
     gap = text.before(spot.start, 4)
     if spot.header and LABEL.heads(spot.header):
