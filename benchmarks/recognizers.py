@@ -1,8 +1,8 @@
 """Scores and times the recognizers beside Presidio's Turkish set-up and, where it can be imported, kvkk.
 
-    python benchmarks/recognizers.py [SET.jsonl] [--public DIR] [--stress]
+    python benchmarks/recognizers.py [--public DIR] [--only accuracy|speed|stress]
 
-A row of the set has `text`, `form` (plain, hard or negative) and `spans` of `start`, `end` and `entity`.
+Names and addresses have their own benchmark, `names.py`.
 """
 
 import argparse
@@ -19,10 +19,14 @@ from pathlib import Path
 
 from recognizers_rivals import Tool, rivals
 
-from recognizers_tr import ENTITIES, Known, Scanner, find, synthetic
+from recognizers_tr import ENTITIES, SPECIAL, Known, Scanner, find, synthetic
+from trseceval import labelled
 
 OURS = "recognizers_tr"
+DATA = Path(__file__).parent / "data"
 WORDS = ("PERSON", "ADDRESS")
+IN_BOTH = ("TCKN", "IBAN", "CARD", "PHONE", "PLATE", "EMAIL")
+"""Presidio has a recognizer for these."""
 HOSTILE = {
     "digits": "1234567890",
     "spaced digits": "5 3 2 0 ",
@@ -34,12 +38,14 @@ HOSTILE = {
     "table cells": "Zorba;Kaya;5321234567\n",
     "door labels": "daire 1 no 2 ",
     "number words": "beş yüz otuz iki ",
+    "announced numbers": "kart kod şifre 12/28 417 ",
+    "health terms": "başım ağrı kanser ",
     "invisible characters": "1\u200b\u200b",
 }
 
 
 def ours(text: str) -> list[tuple[int, int]]:
-    return [(finding.start, finding.end) for finding in find(text)]
+    return [(finding.start, finding.end) for finding in find(text) if finding.entity not in SPECIAL]
 
 
 def share(part: int, whole: int) -> str:
@@ -58,6 +64,10 @@ def covered(spans: list[tuple[int, int]], start: int, end: int) -> bool:
     return any(left <= start and end <= right for left, right in spans)
 
 
+def json_lines(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
 def score(tool: Tool, rows: list[dict]) -> Callable[[str], str]:
     hits, totals = Counter(), Counter()
     for row in rows:
@@ -66,72 +76,73 @@ def score(tool: Tool, rows: list[dict]) -> Callable[[str], str]:
             totals["negative"] += 1
             hits["negative"] += bool(spans)
         for span in row["spans"]:
-            for group in [span["entity"]] + ([] if span["entity"] in WORDS else [row["form"]]):
+            for group in [span["entity"]] + ([row["form"]] if span["entity"] in IN_BOTH else []):
                 totals[group] += 1
                 hits[group] += covered(spans, span["start"], span["end"])
     return lambda group: share(hits[group], totals[group])
 
 
-def report_set(path: Path, tools: dict[str, Tool]) -> None:
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+def report_set(tools: dict[str, Tool]) -> None:
+    rows = json_lines(DATA / "pii-test.jsonl")
     scores = {name: score(tool, rows) for name, tool in tools.items()}
-    groups = ("plain", "hard", *WORDS, "negative")
-    header = ("Tool", "Plain forms", "Hard forms", *WORDS, "Negative rows touched")
-    table(f"{path.name}: {len(rows)} rows", header, ([name, *map(of, groups)] for name, of in scores.items()))
-    table(
-        "Recall by entity",
-        ("Entity", *tools),
-        ([entity, *(of(entity) for of in scores.values())] for entity in ENTITIES),
-    )
+    groups = {"plain": "The six, plain", "hard": "The six, hard", "negative": "Negative rows touched"}
+    groups |= {entity: entity for entity in (*IN_BOTH, "VKN", "PASSPORT", *WORDS)}
+    lines = ([title, *(of(group) for of in scores.values())] for group, title in groups.items())
+    table(f"pii-test.jsonl: {len(rows)} rows", ("Measure", *tools), lines)
 
 
-def wiki_sentences(path: Path) -> Iterator[tuple[str, list[tuple[int, int]]]]:
-    """Each sentence with its names. A name ends before its suffix, as a finding does."""
-    for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
-        text, names = "", []
-        for line in block.splitlines():
-            word, tag = line.rsplit("\t", 1)
-            text += "" if not text or word in ",.;:!?)" or text.endswith("(") else " "
-            end = len(text) + len(word.replace("’", "'").partition("'")[0])
-            if tag == "B-PERSON" or (tag == "I-PERSON" and not names):
-                names.append((len(text), end))
-            elif tag == "I-PERSON":
-                names[-1] = (names[-1][0], end)
-            text += word
-        yield text, names
+def report_blind(name: str) -> None:
+    """Totals only. A row of the kind `not_CVV` looks like a CVV, and counts if anything but a name is found in it."""
+    path, scanner = DATA / "blind" / name, Scanner()
+    kinds, messages = {row["text"]: row["kind"] for row in json_lines(path)}, labelled.read(path).messages
+    found = {each.line: scanner.find(each.text, question=each.question) for each in messages}
+    recall = labelled.score(messages, set(ENTITIES) - set(WORDS), lambda each: found[each.line]).recall
+    touched = defaultdict(list)
+    for each in messages:
+        if not each.labels:
+            is_touched = any(finding.entity not in WORDS for finding in found[each.line])
+            touched[kinds[each.text].removeprefix("not_")].append(is_touched)
+            touched[labelled.ALL].append(is_touched)
+    rows = ((e, each, share(sum(touched[e]), len(touched[e]))) for e, each in recall.items() if each.total)
+    table(f"blind/{name}", ("Entity", "Found", "Look-alikes touched"), rows)
 
 
 def report_public(folder: Path) -> None:
-    fired = [{finding.entity for finding in find(sentence)} for sentence in prose(folder)["BOUN prose"]]
-    rows = [
-        ("BOUN sentences with a structured finding", share(sum(bool(f - set(WORDS)) for f in fired), len(fired))),
-        *((f"BOUN sentences with {entity}", share(sum(entity in f for f in fired), len(fired))) for entity in WORDS),
-    ]
-    recalled, full, correct = [], [], []
-    for text, names in wiki_sentences(folder / "turkish-wiki-ner/dev.conll"):
-        spans = [(f.start, f.end) for f in find(text) if f.entity == "PERSON"]
-        recalled += [covered(spans, *name) for name in names]
-        full += [covered(spans, start, end) for start, end in names if " " in text[start:end]]
-        correct += [any(start < right and left < end for start, end in names) for left, right in spans]
-    lines = (folder / "university-addresses/addresses.jsonl").read_text(encoding="utf-8").splitlines()
-    addresses = [address for line in lines if len(address := json.loads(line)["address"].strip(" .")) > 1]
-    spans = [[(f.start, f.end) for f in find(address) if f.entity == "ADDRESS"] for address in addresses]
-    outcomes = {
-        "Wiki names covered whole": recalled,
-        "Wiki names of two or more words covered whole": full,
-        "PERSON findings that overlap a wiki name": correct,
-        "University addresses with an ADDRESS finding": [bool(found) for found in spans],
-        "University addresses covered whole": [covered(s, 0, len(a)) for s, a in zip(spans, addresses, strict=True)],
+    # The other half of the reviews was read while the rules were written.
+    reviews = json_lines(folder / "supplement-reviews/reviews.jsonl")[1::2]
+    corpora = {
+        "supplement-reviews": [row["text"] for row in reviews],
+        "hotel-reviews": [row["text"] for row in json_lines(folder / "hotel-reviews/sentences.jsonl")],
+        "ud-turkish-boun": prose(folder)["BOUN prose"],
+        "model-answers": [row["response_text"] for row in json_lines(folder / "model-answers/answers.jsonl")],
     }
-    rows += [(name, share(sum(results), len(results))) for name, results in outcomes.items()]
-    table("Public data", ("Measure", "Result"), rows)
+    fired = {name: [{f.entity for f in find(text)} - set(WORDS) for text in texts] for name, texts in corpora.items()}
+    rows = (
+        (
+            name,
+            *(
+                share(sum(map(bool, part)), len(each))
+                for part in ([f - SPECIAL for f in each], [f & SPECIAL for f in each])
+            ),
+        )
+        for name, each in fired.items()
+    )
+    table("Real text", ("Texts", "With an identifier or secret", "With a special category"), rows)
+    health = defaultdict(list)
+    for review, entities in zip(reviews, fired["supplement-reviews"], strict=True):
+        health["name a disease" if review["diseases"] else "name none"].append("HEALTH" in entities)
+    table(
+        "Supplement reviews", ("Reviews that", "With HEALTH"), ((n, share(sum(h), len(h))) for n, h in health.items())
+    )
 
 
 def prose(folder: Path) -> dict[str, list[str]]:
-    rows = map(json.loads, (folder / "model-answers/answers.jsonl").read_text(encoding="utf-8").splitlines())
+    rows = json_lines(folder / "model-answers/answers.jsonl")
     return {
         "model answers": [line for row in rows for line in row["response_text"].splitlines() if 20 < len(line) < 300],
         "BOUN prose": (folder / "ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines(),
+        "hotel reviews": [row["text"] for row in json_lines(folder / "hotel-reviews/sentences.jsonl")],
+        "supplement reviews": [row["text"][:300] for row in json_lines(folder / "supplement-reviews/reviews.jsonl")],
     }
 
 
@@ -139,7 +150,9 @@ def pages(sentences: list[str], count: int) -> list[str]:
     """Different texts of 1 KB, each with one or two values."""
     rng, texts = random.Random(0), []
     for _ in range(count):
-        parts = [synthetic.sentence(rng, rng.choice(ENTITIES), hard=False).text for _ in range(rng.randint(1, 2))]
+        parts = [
+            synthetic.sentence(rng, rng.choice(synthetic.ENTITIES), hard=False).text for _ in range(rng.randint(1, 2))
+        ]
         while len(" ".join(parts).encode()) < 1000:
             parts.insert(rng.randint(0, len(parts)), rng.choice(sentences))
         texts.append(" ".join(parts))
@@ -153,8 +166,7 @@ def cpu(work: Callable[[str], object], texts: list[str]) -> float:
     return time.process_time() - start
 
 
-def report_speed(corpus: str, sentences: list[str], tools: dict[str, Tool]) -> None:
-    texts = pages(sentences, 200)
+def report_speed(corpus: str, texts: list[str], tools: dict[str, Tool]) -> None:
     size = sum(len(text.encode()) for text in texts) / 1024
     scanner, known, rng = Scanner(), Known(), random.Random(1)
     for _ in range(500):
@@ -164,13 +176,16 @@ def report_speed(corpus: str, sentences: list[str], tools: dict[str, Tool]) -> N
     # The tools take turns on small batches, so that a busy moment does not fall on one of them.
     batches = [texts[index : index + 10] for index in range(0, len(texts), 10)]
     times = defaultdict(list)
-    for _, (index, batch), (name, tool) in itertools.product(range(7), enumerate(batches), tools.items()):
+    for _, (index, batch), (name, tool) in itertools.product(range(5), enumerate(batches), tools.items()):
         times[name, index].append(cpu(tool, batch))
     cost = {name: sum(min(times[name, index]) for index in range(len(batches))) / size * 1e6 for name in tools}
     rows = ((name, f"{each:.0f}", f"{each / cost[OURS]:.2f}") for name, each in cost.items())
-    table(f"CPU on 1 KB texts of {corpus}, best of 7", ("Tool", "µs a KB", "Ratio"), rows)
-    rows = (stream_cost(corpus, [" ".join(sentences)]), stream_cost("1 KB texts with values", texts))
-    table("Streams, in chunks of 4 to 16 characters", ("Text", "µs a chunk", "Mean characters held"), rows)
+    table(f"CPU on {corpus}, best of 5", ("Tool", "µs a KB", "Ratio"), rows)
+
+
+def report_streams(corpus: str, sentences: list[str]) -> None:
+    rows = [stream_cost(corpus, [" ".join(sentences)[:30_000]])]
+    table("A stream, in chunks of 4 to 16 characters", ("Text", "µs a chunk", "Mean characters held"), rows)
 
 
 def stream_cost(name: str, texts: list[str]) -> tuple[str, str, str]:
@@ -215,26 +230,28 @@ def memory() -> Iterator[tuple[str, int]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("set", nargs="?", type=Path, default=Path(__file__).parent / "data/pii-test.jsonl")
     parser.add_argument("--public", type=Path, help="the folder of the public data that docs/recognizers.md names")
-    parser.add_argument("--stress", action="store_true", help="also hostile text and memory; takes a few minutes")
+    parser.add_argument(
+        "--only", choices=("accuracy", "speed", "stress"), help="stress takes minutes, and runs only so"
+    )
     arguments = parser.parse_args()
-    for path in filter(None, (arguments.set, arguments.public)):
-        if not path.exists():
-            parser.error(f"{path} does not exist")
+    if arguments.public and not arguments.public.exists():
+        parser.error(f"{arguments.public} does not exist")
+    if arguments.only == "stress":
+        return report_stress()
     tools = {OURS: ours, **rivals()}
-    report_set(arguments.set, tools)
-    if arguments.public:
-        report_public(arguments.public)
-        corpora = prose(arguments.public)
-    else:
-        rows = map(json.loads, filter(None, arguments.set.read_text(encoding="utf-8").splitlines()))
-        corpora = {"negative rows": [row["text"] for row in rows if row["form"] == "negative"]}
-        print("\nWithout --public, the set's negative rows stand in for prose. They hold far more numbers.")
-    for corpus, sentences in corpora.items():
-        report_speed(corpus, sentences, tools)
-    if arguments.stress:
-        report_stress()
+    if arguments.only != "speed":
+        if arguments.public:
+            report_public(arguments.public)
+        report_blind("entities.jsonl")
+        report_blind("special.jsonl")
+        report_set(tools)
+    if arguments.only != "accuracy":
+        messages = [row["text"] for row in json_lines(DATA / "pii-test.jsonl")]
+        for corpus, sentences in (prose(arguments.public) if arguments.public else {}).items():
+            report_speed(corpus, pages(sentences, 100), tools)
+            report_streams(corpus, sentences)
+        report_speed("the test set's messages", messages[::3], tools)
 
 
 if __name__ == "__main__":

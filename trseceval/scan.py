@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -48,20 +48,52 @@ def scan(
     ] = Format.TEXT,
     entity: Annotated[list[str] | None, typer.Option(help="Look only for this entity. May be repeated.")] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of the input, such as cp1254 or utf-16.")] = "utf-8-sig",
+    labelled: Annotated[
+        Path | None,
+        typer.Option(help="Your own labelled messages, as JSON Lines or CSV. Gives recall and false alarms by entity."),
+    ] = None,
 ) -> None:
     """Find Turkish personal data in text."""
     from recognizers_tr import ENTITIES, Scanner
 
+    chosen = [name.upper() for name in entity] if entity else ENTITIES
     try:
-        scanner = Scanner([name.upper() for name in entity] if entity else ENTITIES)
+        scanner = Scanner(chosen)
     except ValueError as error:
         raise UserError(_escaped(str(error))) from None
-    texts = [(_escaped(str(path)), _read(path, encoding)) for path in files or [Path("-")]]
-    documents = [_Document(name, text, scanner.find(text)) for name, text in texts]
-    render = {Format.TEXT: _readable, Format.JSONL: _jsonl, Format.MASKED: _masked, Format.ALLOW: _allow_list}[output]
-    for piece in render(documents):
+    if labelled:
+        if files or output not in (Format.TEXT, Format.JSONL):
+            raise UserError("--labelled takes no other files, and its --format is text or jsonl")
+        pieces = _scores(labelled, encoding, chosen, output)
+    else:
+        texts = [(_escaped(str(path)), _read(path, encoding)) for path in files or [Path("-")]]
+        renderers = {Format.TEXT: _readable, Format.JSONL: _jsonl, Format.MASKED: _masked, Format.ALLOW: _allow_list}
+        pieces = renderers[output]([_Document(name, text, scanner.find(text)) for name, text in texts])
+    for piece in pieces:
         # As bytes, so that neither the locale nor the platform's line ends change the text.
         typer.echo(piece.encode("utf-8", "backslashreplace"), nl=False)
+
+
+def _scores(path: Path, encoding: str, chosen: Collection[str], output: Format) -> Iterator[str]:
+    from recognizers_tr import Scanner
+    from trseceval import labelled
+
+    # All are looked for, as in the gateway: a value that is masked as another entity is masked.
+    file, scanner = labelled.read(path, encoding), Scanner()
+    entities = set(chosen) & set(file.entities)
+    scores = labelled.score(file.messages, entities, lambda each: scanner.find(each.text, question=each.question))
+    if file.unused:
+        typer.echo(_escaped(f"Not used, since they name no entity: {', '.join(file.unused)}"), err=True)
+    if output is Format.JSONL:
+        for name, recall in scores.recall.items():
+            row = {"entity": name, "recall": recall._asdict(), "false_alarms": scores.false_alarms[name]._asdict()}
+            yield json.dumps(row) + "\n"
+        return
+    for message, fault, found in scores.faults:
+        value = " ".join(message.text[found.start : found.end].split())
+        yield _escaped(f"{path}:{message.line}: {fault:<6} {found.entity} {value}") + "\n"
+    yield "\n" * bool(scores.faults)
+    yield from labelled.table(scores)
 
 
 def _read(path: Path, encoding: str) -> str:
@@ -129,12 +161,14 @@ def _masked(documents: list[_Document]) -> Iterator[str]:
 
 
 def _allow_list(documents: list[_Document]) -> Iterator[str]:
-    from recognizers_tr import canonical
+    """Without secrets, which belong in no settings file, and special categories, which are no values."""
+    from recognizers_tr import SECRETS, SPECIAL, canonical
 
     values: dict[tuple[str, str], str] = {}
     for document in documents:
         for finding, _, _, value in _located(document):
-            values.setdefault((finding.entity, canonical(finding.entity, value)), value)
+            if finding.entity not in SECRETS | SPECIAL:
+                values.setdefault((finding.entity, canonical(finding.entity, value)), value)
     yield "# These are never masked. Delete any line that is a customer's.\n[pii]\nallow = [\n"
     for (entity, _), value in values.items():
         yield f"    {_escaped(json.dumps(value, ensure_ascii=False))},  # {entity}\n"

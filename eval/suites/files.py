@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -28,15 +28,16 @@ def field_name(name: str) -> str:
     return re.sub(r"[\s-]+", "_", fold_in_place(name).strip())
 
 
-def read_rows(path: Path, encoding: str) -> Rows:
+def read_rows(path: Path, encoding: str, texts: Sequence[str] = ("prompt", "turns", "rounds")) -> Rows:
+    """`texts` are the names that the field with a row's text may have."""
     suffix = path.suffix.lower()
     if suffix in (".xlsx", ".xls", ".ods", ".parquet"):
-        raise UserError(f"{path}: a suite is JSON Lines, JSON or CSV; save it as CSV UTF-8")
+        raise UserError(f"{path}: the file must be JSON Lines, JSON or CSV; save it as CSV UTF-8")
     text = read_text(path, encoding, "name its encoding, such as --encoding cp1254 (Turkish Excel) or utf-16")
     if suffix in (".csv", ".tsv") or (suffix not in (".json", ".jsonl") and text.lstrip()[:1] not in "[{"):
-        return _table(path, text)
+        return _table(path, text, texts)
     if text.lstrip().startswith("[") or (suffix == ".json" and not re.search(r"}\s*\n\s*{", text)):
-        return _document(path, text)
+        return _document(path, text, texts)
     return _lines(path, text)
 
 
@@ -54,12 +55,12 @@ def _lines(path: Path, text: str) -> Rows:
             yield number, _parse(path, line, number)
 
 
-def _document(path: Path, text: str) -> Rows:
+def _document(path: Path, text: str, texts: Sequence[str]) -> Rows:
     document = _parse(path, text, 1)
     if isinstance(document, list):
         yield from _items(text, text.index("[") + 1)
         return
-    wrapper = isinstance(document, dict) and not TEXT_FIELDS & set(map(field_name, document))
+    wrapper = isinstance(document, dict) and not set(texts) & set(map(field_name, document))
     lists = [k for k, v in document.items() if isinstance(v, list)] if isinstance(document, dict) and wrapper else []
     if len(lists) == 1 and (opening := re.search(rf'"{re.escape(lists[0])}"\s*:\s*\[', text)):
         yield from _items(text, opening.end())
@@ -76,9 +77,9 @@ def _items(text: str, start: int) -> Rows:
         yield line, item
 
 
-def _table(path: Path, text: str) -> Rows:
+def _table(path: Path, text: str, texts: Sequence[str]) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    header_line, header, delimiter = _header(path, text)
+    header_line, header, delimiter = _header(path, text, texts)
     for line, cells in _records(path, text, delimiter, strict=True):
         if line <= header_line or not any(map(str.strip, cells)) or list(map(field_name, cells)) == header:
             continue
@@ -87,23 +88,24 @@ def _table(path: Path, text: str) -> Rows:
         yield line, {name: cell for name, cell in zip(header, cells, strict=False) if name}
 
 
-def _header(path: Path, text: str) -> tuple[int, list[str], str]:
+def _header(path: Path, text: str, texts: Sequence[str]) -> tuple[int, list[str], str]:
     """The first row that names a text column. Whatever stands above it is a title."""
     # The earliest, since a prompt further down can hold "; prompt;" or a table of its own.
-    found = [header for delimiter in _DELIMITERS for header in islice(_headers(path, text, delimiter), 1)]
+    found = [header for delimiter in _DELIMITERS for header in islice(_headers(path, text, delimiter, texts), 1)]
     if not found:
         first = one_line(text.strip().partition("\n")[0], 80)
-        raise UserError(f"{path}: no column is named prompt or turns (it starts with {first!r}); add a header row")
+        wanted = " or ".join(texts[:2])
+        raise UserError(f"{path}: no column is named {wanted} (it starts with {first!r}); add a header row")
     line, names, delimiter = min(found, key=lambda header: header[0])
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise bad_row(path, line, f"two columns are named {twice[0]}; rename one")
     return line, names, delimiter
 
 
-def _headers(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str], str]]:
+def _headers(path: Path, text: str, delimiter: str, texts: Sequence[str]) -> Iterator[tuple[int, list[str], str]]:
     for line, cells in _records(path, text, delimiter, strict=False):
         names = list(map(field_name, cells))
-        if TEXT_FIELDS & set(names) and (len(names) > 1 or delimiter == _DELIMITERS[-1]):
+        if set(texts) & set(names) and (len(names) > 1 or delimiter == _DELIMITERS[-1]):
             yield line, names, delimiter
 
 

@@ -29,7 +29,15 @@ _counts = re.compile(
 _OTHER_LABEL = re.compile(
     r" (?:tc|tckn|vkn|vergi|iban|tel|telefon(?:um|u)?|cep|gsm|plaka[a-z]*|pasaport[a-z]*|posta|sube|oda|kapi)\b"
 )
-_WANTS_ANOTHER = re.compile(r"(?:icin|uzere|amaciyla|once)\b.*(?:numara|\bno|adres|\bad[iu]|tarih|kod|posta|telefon)")
+_WANTS_ANOTHER = re.compile(
+    r"(?:icin|uzere|amaciyla|once)\b.*(?:numara|\bno|adres|\bad[iu]|tarih|kod|posta|telefon)"
+    r"| (?:ne kadar|kac (?!hane)|hangi|nasil|ne zaman|kime|baska|tutar|miktar|(?:paylas|soyle|ver|yaz"
+    r"|iste)m[ae](?:y[iu]|z))"
+)
+_is_a_request = re.compile(
+    r"[?:]\W*\Z|\? |lutfen|rica|please|ihtiyac|gerekiyor|gerekli|\b(?:yaz|gir|paylas|ilet|belirt|soyle"
+    r"|tusla)(?:y?[iu]n|[a-z]+ m[iu]s|[a-z]+s[iu]n[iu]z)"
+).search
 
 
 class Spot:
@@ -114,11 +122,14 @@ class Label:
         words = spot.lead[found.end() :] if found else None
         return None if words is None or words.count(" ") > most or names_another(words) else words
 
-    def is_asked(self, spot: Spot) -> bool:
+    def is_asked(self, spot: Spot, most: int = 6) -> bool:
         """Whether the bot asked for it. `Şifreniz için müşteri numaranız?` asks for no password."""
         question = spaced(spot.question)
         found = self._last(question) if question else None
-        return bool(found and not _WANTS_ANOTHER.search(question, found.end()) and not spot.is_labelled_otherwise())
+        if found is None or _WANTS_ANOTHER.search(question, found.end()) or not _is_a_request(spot.question):
+            return False
+        # Further into a reply, the talk has moved on.
+        return sum(map(str.isalpha, spot.lead.split())) <= most and not spot.is_labelled_otherwise()
 
 
 def spaced(folded: str) -> str:

@@ -32,7 +32,8 @@ is_a_verb = re.compile(
 ).fullmatch
 # The term only says which thing is meant, or is what the sentence asks about.
 names_a_thing = re.compile(
-    r" (?:nedir|ne demek|nasil|neden(?!iyle)|hakkinda|konu|ile ilgili|belirtileri|misin|mi\b|mu\b|degil mi|gibi|et[tm]|ed[ie]"
+    r" (?:nedir|ne demek|nasil|neden(?!iyle)|hakkinda|konu|ile ilgili|belirtileri|misin|mi\b|mu\b|degil mi|gibi|et[tm]"
+    r"|ed[ie]"
     r"|tarama|test[il]|asi(?:s|l|\b)|alet|cihaz|olcer|olcum|merkez|poliklini|klini|bolum|uzman|doktoru\b|servis|paket"
     r"|fiyat|ucret"
     r"|sigorta|teminat|kapsa|dernek|derneg|vakf|hafta(?:si|\Z)|gunu|farkindalik|kitab|kitap|film|dizi|urun|pantolon"
@@ -59,9 +60,9 @@ def has_subject(mention: Mention, most: int) -> bool:
 
 def describes_a_relative(rest: str) -> bool:
     """`hamile eşim`, `diyabeti olan annem`"""
-    return KIN.match(re.sub(r"\A(?: olan| geciren| yasayan| goren| bir| yasli| [0-9]+ yasindaki)+", "", rest)) is not None and not re.match(
-        r"(?: olan| bir)* (?:bebek|cocuk|hasta)\b", rest
-    )
+    return KIN.match(
+        re.sub(r"\A(?: olan| geciren| yasayan| goren| bir| yasli| [0-9]+ yasindaki)+", "", rest)
+    ) is not None and not re.match(r"(?: olan| bir)* (?:bebek|cocuk|hasta)\b", rest)
 
 
 def is_done(mention: Mention) -> bool:

@@ -15,8 +15,13 @@ _DESCENT = re.compile(
 
 def _is_kurdish(mention: Mention) -> bool:
     """Without its dots, `kürdüm` is `kurdum`: I installed it."""
-    opens = re.fullmatch("(?: (?:merhaba|selam|evet|ben|biz|de|bir|aslen|ailecek))*|.* (?:cunku|aslen|[a-z]+li bir)", mention.lead)
-    installs = re.search(r"\A (?:ama|fakat|yine|hala)| (?:calis|acil|uygulama|hata|giris|modem|kur[dum])", mention.rest + mention.question)
+    opens = re.fullmatch(
+        "(?: (?:merhaba|selam|evet|ben|biz|de|bir|aslen|ailecek))*|.* (?:cunku|aslen|[a-z]+li bir)", mention.lead
+    )
+    installs = re.search(
+        r"\A (?:ama|fakat|yine|hala)| (?:calis|acil|uygulama|hata|giris|modem|kur[dum])",
+        mention.rest + mention.question,
+    )
     return mention.ending in ("um", "uz") and opens is not None and not installs
 
 

@@ -40,6 +40,7 @@ _CLOSING = re.compile(r"(?:'[a-z]{0,8}|\*\*|(?<=[0-9]{3})(?:y?[dt][iu]r?|ym[iu]s
 _is_no_secret = re.compile(
     r"[0-9]{1,2}(?:-[0-9]{1,2})?[a-z]{4,}|[0-9]{1,2}-[0-9]{1,2}|(?:sha|md|aes|wpa|utf|base|argon|fido|oauth"
     r"|err(?:or)?)[-_]?[0-9].*"
+    r"|[0-9.,]+(?:tl|bin|lira|gb|ay|gun)|tr[0-9]{24}"
     r"|[a-z]+://.*|www\..*|.*@.*\.[a-z]{2,3}"
     r"|[<{\[$%/].*|[a-z_][a-z0-9_.]*[(\[].*|[*x.#_-]+|[0-9]{1,4}[./:-][0-9]{1,2}(?:[./:-][0-9]+)?"
     r"|(?:self|this|process|os|req|request|config|settings|env)\..*|.*your.*|.*\.(?:com|net|tr|org)(?:/.*)?"
@@ -68,7 +69,10 @@ _named_after = re.compile(
     r"(?:\Z| (?:bu|buydu|budur|idi|ama|ile|olarak|olsun|gir|dene|kabul|yaz)[a-z]*\b)"
 ).match
 _asks_for_it = re.compile(
-    r"(?:sifre|parola|password)[a-z]*(?: [a-z]+)?(?: (?:gir|yaz|nedir|ne ol|paylas|belirle|alabilir|soyle|ilet)|\W*\Z)"
+    r"(?:sifre|parola|password|\bpin|\bpuk|anahtar|\bkey)[a-z']*(?:,? [a-z]+){0,3}?"
+    r"(?: (?:(?:gir|yaz|paylas|belirle|soyle|ilet|tusla)(?!m[ae][yz]|d[iu]|il|ili)|nedir|neydi|ne ol|alabilir"
+    r"|ogrenebilir)|(?<=z)[?:]\W*\Z)"
+    r"|(?:sifre|parola|password|\bpin)[?:]\W*\Z"
 ).search
 _OF_SOMETHING_ELSE = re.compile(
     r" (?:kullanici|ad[iu]m?|user|mail|eposta|ekran|sayfa|uyari|modem|ag|ssid|icin|en az|ornek|ornegin)"
@@ -100,7 +104,12 @@ def _looks_made_up(written: str) -> bool:
 def _is_a_plain_password(spot: Spot, written: str) -> bool:
     """Letters only. It takes quotation marks, a verb such as `yaptım`, or `şifrem` and the end of the clause."""
     word, text = written.lower(), spot.text
-    if "passw" in word or word in _STATES or (word in COMMON and len(word) < 6) or not word.replace(".", "").rstrip("!").isalpha():
+    if (
+        "passw" in word
+        or word in _STATES
+        or (word in COMMON and len(word) < 6)
+        or not word.replace(".", "").rstrip("!").isalpha()
+    ):
         return False
     gap = text.before(spot.start, 4)
     if spot.header and LABEL.heads(spot.header):
@@ -117,6 +126,10 @@ def _is_a_plain_password(spot: Spot, written: str) -> bool:
     return is_set or (len(word) > 5 and spot.lead.endswith((" sifrem", " parolam", " sifremiz", " parolamiz")))
 
 
+def _is_asked(spot: Spot) -> bool:
+    return _asks_for_it(spot.question) is not None and LABEL.is_asked(spot, 3)
+
+
 def _judged(text: Text, start: int) -> Match | None:
     """The password that begins at `start`, where its label, a header or the question is known to stand before it."""
     end = _chunk_end(text, start)
@@ -124,7 +137,7 @@ def _judged(text: Text, start: int) -> Match | None:
     if len(written) < 4 or _is_no_secret(written.lower()) or written.isdigit():
         return None
     spot = Spot(text, start, end)
-    if not (LABEL.introduces(spot) or LABEL.is_asked(spot)) or spot.rest.startswith((" gibi", " hatas")):
+    if not (LABEL.introduces(spot) or _is_asked(spot)) or spot.rest.startswith((" gibi", " hatas")):
         return None
     if re.match(r"'[dt][ae]n?\b", spot.after):
         return None
@@ -170,7 +183,7 @@ def _numeric(text: Text, token: Token) -> Match | None:
     spot = Spot(text, token.start, found[1])
     if spot.is_a_count() or (len(found[0]) == 4 and _is_a_date_or_sender(spot.after)) or spot.rest.startswith(" gibi"):
         return None
-    if LABEL.introduces(spot) or (LABEL.is_asked(spot) and len(found[0]) < 10) or _named_after(spot.rest):
+    if LABEL.introduces(spot) or (_is_asked(spot) and len(found[0]) < 10) or _named_after(spot.rest):
         return Match(token.start, found[1], "PASSWORD")
     between = LABEL.between(spot, 4)
     near = between is not None and not _OF_SOMETHING_ELSE.search(between) and len(found[0]) in (4, 6)
