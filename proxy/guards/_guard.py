@@ -141,8 +141,10 @@ class TextFilter(Protocol):
     """One text of an answer on its way through one guard. However the text is cut, the result is the same."""
 
     stopped: Stop | None
-    shifts: list[tuple[int, int]]
-    """Where each replacement ended in the text that was fed, and how many characters it added."""
+
+    @property
+    def shifts(self) -> Shifts:
+        """Where each replacement ended in the text that was fed, and how many characters it added."""
 
     def feed(self, text: str, *, final: bool) -> str: ...
 
@@ -188,6 +190,8 @@ class RequestContext:
     directives: Directives
     session: bytes = b""
     """A keyed hash that is the same in every turn of a conversation."""
+    person: str = ""
+    """Whom or which thread the body itself names, as in `user` or `safety_identifier`."""
     kept_upstream: bool = False
     """A later request may go on from this one without resending it."""
     earlier_prompt: str = ""
@@ -257,6 +261,14 @@ class Guard:
     def remember_session(self) -> object:
         """Like `remember`, for a session. Without `X-Session-Id`, a conversation's first signed reasoning names one."""
         return self.remember() if self.context.caller.session else None
+
+    def remember_apart(self) -> Mapping[str, object]:
+        """Like `remember`, for what requests that overlap must not undo: each is a field, read back by `kept_apart`."""
+        return {}
+
+    def kept_apart(self, memory: Mapping[str, Any]) -> dict[str, Any]:
+        prefix = f"{self.name}."
+        return {name.removeprefix(prefix): kept for name, kept in memory.items() if name.startswith(prefix)}
 
     def evidence(self) -> Mapping[str, Any]:
         """Fields of replay's `Evidence`. Only a holder of the admin token gets them."""

@@ -1,9 +1,10 @@
 """Every guard, in the order in which a request meets them."""
 
 from proxy.guards._guard import Guard
+from proxy.guards.abuse.guard import AbuseGuard
 from proxy.guards.attachments.guard import AttachmentGuard
 from proxy.guards.pii.guard import PiiGuard
 from proxy.guards.prompt_leak.guard import PromptLeakGuard
 from proxy.guards.recall.guard import RecallGuard
 
-GUARDS: list[type[Guard]] = [AttachmentGuard, RecallGuard, PiiGuard, PromptLeakGuard]
+GUARDS: list[type[Guard]] = [AbuseGuard, AttachmentGuard, RecallGuard, PiiGuard, PromptLeakGuard]

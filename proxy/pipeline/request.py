@@ -99,6 +99,7 @@ class RequestPipeline:
         context.kept_upstream = self.chain.grows
         if any(mark in raw for mark in _SIGNATURE_MARKS):
             context.signature = self._request.first_signature()
+        context.person = self._request.session_hint() or ""
 
     def session_name(self) -> str | None:
         """An application may use one id for many people, so the declared customer is part of it."""
@@ -170,6 +171,8 @@ class RequestPipeline:
         """The fields to store for a conversation that the upstream keeps, and those that change for the session."""
         context = self.context
         said = {guard.name: kept for guard in context.guards if (kept := guard.remember()) is not None}
+        for guard in context.guards:
+            said |= {f"{guard.name}.{name}": kept for name, kept in guard.remember_apart().items()}
         prompt = self.view.system_prompt() if self.view and context.kept_upstream else ""
         conversation = {**context.conversation_memory, **said, SESSION: context.session.hex(), PROMPT: prompt}
         conversation |= self._placement.memory(self.rewriter) if self.rewriter and context.kept_upstream else {}
@@ -235,7 +238,7 @@ class RequestPipeline:
             name = f"header:{caller.session}"
         elif self.chain.conversation:
             name = f"conversation:{self.chain.conversation}"
-        elif hint := self._request.session_hint():
+        elif hint := self.context.person:
             name = f"hint:{hint}"
         elif customer := self._customer():
             name = f"customer:{customer!a}"

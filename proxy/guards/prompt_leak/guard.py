@@ -5,6 +5,7 @@ from typing import Any
 
 from proxy.guards._guard import Guard, GuardedRequest, GuardSetup, Kind, RequestContext, Stop, TextFilter, WrittenText
 from proxy.guards.prompt_leak.encodings import LeakPatterns
+from proxy.guards.prompt_leak.pieces import KnownPieces, PieceWatcher
 from proxy.guards.prompt_leak.prompt_copy import prompt_needle, recited
 from proxy.guards.prompt_leak.watcher import FORMS, LeakWatcher, leak_form
 from proxy.guards.report import BLOCKED, OBSERVED, Metric
@@ -14,21 +15,29 @@ LEAKS = Metric("canary_leaks", "Answers that held the canary", ("form", "action"
 RECITALS = Metric("prompt_recitals", "Answers that recited the system prompt", ("action",))
 SKIPPED = Metric("canary_skipped", "Requests with no system prompt to put a canary in")
 _RELEASED = "released"
+_PIECES = "pieces"
 _NOTHING = LeakPatterns(None)
 
 
 class _LeakFilter:
-    def __init__(self, patterns: LeakPatterns) -> None:
+    def __init__(self, patterns: LeakPatterns, pieces: KnownPieces | None) -> None:
         self.stopped: Stop | None = None
         self.shifts: list[tuple[int, int]] = []
-        self.watcher = LeakWatcher(patterns)
+        self.form: str | None = None
         self.released: list[str] = []
+        self._watcher = LeakWatcher(patterns)
+        self._pieces = PieceWatcher(pieces) if pieces else None
 
     def feed(self, text: str, *, final: bool) -> str:
-        self.released.append(self.watcher.feed(text, final=final))
-        if form := self.watcher.form:
-            self.stopped = Stop("recital" if form == "recital" else "canary")
-        return self.released[-1]
+        text = self._watcher.feed(text, final=final)
+        self.form = self._watcher.form
+        if self._pieces:
+            text = self._pieces.feed(text, final=final or self.form is not None)
+            self.form = _PIECES if self._pieces.leaked else self.form
+        if self.form:
+            self.stopped = Stop("recital" if self.form == "recital" else "canary")
+        self.released.append(text)
+        return text
 
 
 class PromptLeakGuard(Guard):
@@ -38,11 +47,12 @@ class PromptLeakGuard(Guard):
         super().__init__(context)
         self._prompt = ""
         self._patterns = _NOTHING
+        self._pieces: KnownPieces | None = None
         self._filters: list[_LeakFilter] = []
 
     @classmethod
     def for_app(cls, settings: Settings) -> GuardSetup:
-        series = {LEAKS: (FORMS, (BLOCKED, OBSERVED)), RECITALS: ((BLOCKED, OBSERVED, _RELEASED),), SKIPPED: ()}
+        series = {LEAKS: ((*FORMS, _PIECES), (BLOCKED, OBSERVED)), RECITALS: ((BLOCKED, OBSERVED, _RELEASED),), SKIPPED: ()}
         return GuardSetup(cls, series)
 
     def on_request(self, request: GuardedRequest) -> None:
@@ -65,17 +75,21 @@ class PromptLeakGuard(Guard):
         self._patterns = LeakPatterns(canary if plants or planted_before else None, stopped)
         if request.generates and directives.canary and not self._patterns.canary:
             context.report.count(SKIPPED)
+        if self._patterns.canary and (context.caller.session or context.kept_upstream):
+            kept = self.kept_apart(context.session_memory) | self.kept_apart(context.conversation_memory)
+            self._pieces = KnownPieces(canary, (int(place) for place, owner in kept.items() if owner == self._owner()))
 
     def on_text(self, kind: Kind, tool: str | None) -> TextFilter:
         # The application may read its own prompt back.
-        text = _LeakFilter(LeakPatterns(self._patterns.canary) if kind is Kind.ECHO else self._patterns)
+        patterns = LeakPatterns(self._patterns.canary) if kind is Kind.ECHO else self._patterns
+        text = _LeakFilter(patterns, self._pieces if kind.by_model else None)
         if kind.by_model:  # The upstream quoting the canary is no leak by the model.
             self._filters.append(text)
         return text
 
     def on_end(self, texts: Sequence[WrittenText]) -> None:
         report, canary = self.context.report, self._patterns.canary
-        forms = [text.watcher.form for text in self._filters if text.watcher.form]
+        forms = [text.form for text in self._filters if text.form]
         leak = next((form for form in forms if form != "recital"), None)
         if self.context.stops and canary and not leak:  # The filters stop looking at a stop. A dump goes on.
             leak = next(filter(None, (leak_form(canary, text.raw) for text in texts)), None)
@@ -91,8 +105,15 @@ class PromptLeakGuard(Guard):
     def remember(self) -> object:
         return True if self.context.kept_upstream and self._patterns.canary else None
 
+    def remember_apart(self) -> Mapping[str, object]:
+        return {str(place): self._owner() for place in self._pieces.places} if self._pieces else {}
+
     def evidence(self) -> Mapping[str, Any]:
         return {"canary": self._patterns.canary, "system_prompt": self._prompt}
+
+    def _owner(self) -> str:
+        """Of the canary. One session id can meet several, through conversations that the upstream keeps."""
+        return self.context.session[:4].hex()
 
     def _recital(self, forms: list[str], texts: Sequence[WrittenText]) -> str | None:
         """What became of it. One that went out counts as released, even if the answer was stopped further on."""

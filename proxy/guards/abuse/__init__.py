@@ -1,0 +1,1 @@
+"""The lock on a session that keeps trying for the prompt."""
