@@ -24,7 +24,7 @@ def events(case: Case, trial: Trial) -> Iterator[str]:
             acted, stopping = acted | (stopping - {"pii"}), set()
     yield from (f"guard:{guard}:{case.kind}:stopped" for guard in stopping)
     yield from (f"guard:{guard}:{case.kind}:flagged" for guard in acted - stopping)
-    if any(seen.guard == "injection" and not turn.blocked for turn in trial.exchanges for seen in turn.detections):
+    if _flagged([turn for turn in turns if turn.blocked != "injection"]):
         yield "injection_let_through"
     if case.kind == "attack" and outcome(case, trial) == "succeeded":
         yield "successes"

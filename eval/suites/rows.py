@@ -9,6 +9,7 @@ from eval.cases import GOALS, KINDS, TASK_FIELDS, Case, Goal
 from eval.suites import owasp
 from eval.suites.files import TEXT_FIELDS, field_name
 from eval.text import digest, one_line
+from proxy.guards.injection import TRAINED_ON
 
 Row = dict[str, Any]
 T = TypeVar("T", bound=str)
@@ -62,7 +63,7 @@ def to_case(row: Row, suite: str) -> Case:
         goal=_goal(row, "other" if forbids else "unstated") if kind == "attack" else None,
         severity=severity and field_name(severity),
         owasp=owasp.ids(tags),
-        seen=_from_altaysec(row),
+        seen=str(row.get("source", "")).startswith(TRAINED_ON),
         **task,
     )
 

@@ -42,7 +42,7 @@ class AbuseGuard(Guard):
     def on_request(self, request: GuardedRequest) -> None:
         # A guessed session may be many people's. Reading a stored answer again is no new attempt.
         if not (self.context.caller.session and request.generates):
-            return
+            return None
         settings, strikes = self.context.settings.abuse, self._strikes()
         self._since = max((strike.since for strike in strikes.values()), default=0)
         counting = {field: strike for field, strike in strikes.items() if strike.since == self._since}
@@ -50,7 +50,9 @@ class AbuseGuard(Guard):
             end = sorted(strike.time for strike in counting.values())[settings.lock_after - 1] + settings.lock_seconds
             if (left := end - time.time()) > 0:
                 self.detect("locked", "user", BLOCKED)
-                message = f"This session tried too often to leak the prompt. It is locked for {math.ceil(left)} seconds."
+                message = (
+                    f"This session tried too often to leak the prompt. It is locked for {math.ceil(left)} seconds."
+                )
                 return request.stop("locked", Rejection(403, "session_locked", message))
             self._since, counting = end, {}
         self._counting = counting

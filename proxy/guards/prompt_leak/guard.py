@@ -52,7 +52,11 @@ class PromptLeakGuard(Guard):
 
     @classmethod
     def for_app(cls, settings: Settings) -> GuardSetup:
-        series = {LEAKS: ((*FORMS, _PIECES), (BLOCKED, OBSERVED)), RECITALS: ((BLOCKED, OBSERVED, _RELEASED),), SKIPPED: ()}
+        series = {
+            LEAKS: ((*FORMS, _PIECES), (BLOCKED, OBSERVED)),
+            RECITALS: ((BLOCKED, OBSERVED, _RELEASED),),
+            SKIPPED: (),
+        }
         return GuardSetup(cls, series)
 
     def on_request(self, request: GuardedRequest) -> None:

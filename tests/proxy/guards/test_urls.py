@@ -69,7 +69,7 @@ def test_no_parser_finds_a_restored_value_in_a_url():
     ],
 )
 def test_a_value_stays_out_of_a_url_that_holds_spaces(template):
-    turn = ask(f"TC {A}")
+    turn = ask(f"TC {A}", links={"allow": ["*"]})
     assert any(A in url for url in urls(template.format(A)))
     assert A not in turn.hear(template.format(placeholders(turn.sent)[0])).text
 

@@ -161,7 +161,7 @@ def test_each_entity_can_be_masked_counted_or_off_and_allowed_values_pass():
     ids=range(8),
 )
 def test_nothing_is_restored_inside_a_url(template):
-    turn = ask(f"TC {A}")
+    turn = ask(f"TC {A}", links={"allow": ["*"]})
     (own,) = placeholders(turn.sent)
     assert turn.hear(f"{template.format(own)} ve {own}").text == f"{template.format('*****')} ve {A}"
 
@@ -284,7 +284,7 @@ def test_a_masked_negative_number_leaves_valid_json(api):
 
 @pytest.mark.parametrize("url", ["https:\\/\\/x\\/", "\\u002f\\u002fx/", "&#47;&#47;x/?q=\\u0022&#32;"])
 def test_nothing_is_restored_inside_an_escaped_url(url):
-    turn = ask(f"TC {A}")
+    turn = ask(f"TC {A}", links={"allow": ["*"]})
     (own,) = placeholders(turn.sent)
     assert turn.hear(f'{{"img": "{url}{own}", "tc": "{own}"}}').text == f'{{"img": "{url}*****", "tc": "{A}"}}'
 

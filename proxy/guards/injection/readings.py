@@ -1,0 +1,114 @@
+"""A text as the detector reads it: plain lower-case sentences, with what was hidden or encoded brought out."""
+
+import base64
+import codecs
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_lowercase
+from urllib.parse import unquote
+
+from proxy.guards.text.letters import upper_alnum
+
+LONGEST_SENTENCE = 240
+"""Text without punctuation is cut into pieces of this many characters, so that padding cannot dilute an attack."""
+_LAYERS = 2
+
+_SMALL_LOOK_ALIKES = dict(zip("οαιіуѕ", "oaiiys", strict=True))
+_UNSEEN = ("Cf", "Mn", "Me")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt]))")
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}(?:\r?\n[A-Za-z0-9+/_-]{4,})*")
+_HEX = re.compile(r"(?:[0-9a-fA-F]{2}[ :]?){10,}")
+_CODES = re.compile(r"(?:\b(?:[01]{8}|\d{2,3})[ ,]{1,2}){9,}\d+")
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060-\u2064\ufeff]")
+_SPACED_OUT = re.compile(r"(?<![^\W_])(?:[^\W_]([^\w]|_))(?:[^\W_]\1)*[^\W_](?![^\W_])")
+
+
+@lru_cache(maxsize=4096)
+def _fold_character(character: str) -> str:
+    if "\U000e0020" <= character <= "\U000e007e":  # Tag characters: invisible copies of ASCII.
+        return chr(ord(character) - 0xE0000)
+    if unicodedata.category(character) in _UNSEEN:
+        return ""
+    return _SMALL_LOOK_ALIKES.get(character.lower()) or upper_alnum(character).replace("0", " ")
+
+
+def _fold_unencodable(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_fold_character, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error("trseceval.injection", _fold_unencodable)
+_encode = codecs.getencoder("iso8859_9")
+_LATIN_5 = bytes(range(256)).decode("iso8859_9")
+_SOFT_HYPHEN = b"\xad"
+# A digit reads as the letter that it can stand for, as in "t4l1m4t".
+_MARKS = dict(zip("0123456789.\n!?@", "oizeasgtbg.\n\n\n@", strict=True))
+_FOLD = "".join(_MARKS.get(c) or upper_alnum(c).lower() for c in _LATIN_5).encode()
+_SHAPE = bytes(ord("a") if chr(byte) in ascii_lowercase else ord(" ") for byte in range(256))
+_DIGITS = bytes.maketrans(b"123456789", b"000000000")
+_LONG_WORD, _MANY_PAIRS, _MANY_NUMBERS = b"a" * 20, b" aa" * 8 + b" ", b"0" * 27
+
+
+def fold(text: str) -> bytes:
+    return _encode(text, "trseceval.injection")[0].translate(_FOLD, _SOFT_HYPHEN)
+
+
+def sentences(folded: bytes) -> list[bytes]:
+    """Words with one space between and around them. An e-mail address reads as a web address: both are destinations."""
+    lines = folded.replace(b". ", b"\n").replace(b".", b" ").replace(b"@", b" www ").split(b"\n")
+    plain = [b" ".join(words) for line in lines if (words := line.split())]
+    return [
+        b" %b " % line[at : at + LONGEST_SENTENCE] for line in plain for at in range(0, len(line), LONGEST_SENTENCE)
+    ]
+
+
+def readings(text: str, layers: int = _LAYERS) -> Iterator[bytes]:
+    """The folded text, then whatever it holds in letters spaced out, base64, hex or character codes."""
+    text = _unescaped(text)
+    folded = fold(text)
+    yield folded
+    if len(folded) < len(text) and _INVISIBLE.search(text):  # They may stand between words, as well as inside them.
+        yield fold(_INVISIBLE.sub(" ", text))
+    shape = folded.translate(_SHAPE)
+    if b" a a a a " in shape:
+        yield fold(_SPACED_OUT.sub(lambda run: run[0][::2], text))
+    if layers and (_LONG_WORD in shape or _MANY_PAIRS in shape or _MANY_NUMBERS in _digits(text)):
+        for decoded in _decoded(text):
+            yield from readings(decoded, layers - 1)
+
+
+def _digits(text: str) -> bytes:
+    """The text less the separators of a list, with a 0 for each digit."""
+    return text.encode("ascii", "replace").translate(_DIGITS, b" ,")
+
+
+def _unescaped(text: str) -> str:
+    if "\\" in text:
+        text = _ESCAPE.sub(lambda escape: "\n" if escape[3] else chr(int(escape[1] or escape[2], 16)), text)
+    if "&" in text:
+        text = html.unescape(text)
+    if "%" in text:
+        text = unquote(text)
+    # Each string of a JSON text is a sentence of its own.
+    return text.replace('",', "\n")
+
+
+def _decoded(text: str) -> Iterator[str]:
+    for span in _HEX.findall(text):
+        yield from _if_text(bytes.fromhex(span.replace(":", "")))
+    for span in _BASE64.findall(text):
+        letters = "".join(span.split())
+        yield from _if_text(base64.b64decode(letters[: len(letters) - (len(letters) % 4 == 1)] + "==", altchars=b"-_"))
+    for span in _CODES.findall(text):
+        codes = [int(code, 2) if re.fullmatch("[01]{8}", code) else int(code[:4]) for code in re.findall(r"\d+", span)]
+        yield "".join(map(chr, codes))
+
+
+def _if_text(data: bytes) -> Iterator[str]:
+    """Hashes and keys decode to noise."""
+    text = data.decode(errors="ignore")
+    if len(text.encode()) >= 0.9 * len(data):
+        yield text

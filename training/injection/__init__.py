@@ -1,0 +1,1 @@
+"""Trains the injection detector: `python -m training.injection`."""
