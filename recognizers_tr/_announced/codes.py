@@ -6,11 +6,18 @@ from itertools import pairwise
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._scan.text import SUFFIX, Text, Token, Unsettled
 
-_OPENING = re.compile(r"(?:[a-z]{1,24}[-_/]){0,2}[a-z]{0,24}\Z")
+_OPENING = re.compile(r"[a-z]{0,24}+(?:[-_/][a-z]{1,24}+){0,2}")
+"""Of a code, backwards."""
 _GLUED_LABEL = re.compile(r"[a-z_/-]*(?:no(?:su|m)?|numara(?:si|m)?|kod(?:um?)?|otp|sifre(?:m|si)?|seri(?:si)?)[-_]?")
 _BODY = re.compile(r"(?:[-/._]?[a-z]{0,8}+[-/]?[0-9]{1,32}+){1,8}+([a-z]{0,8}+)(-[a-z]{1,3}+(?![a-z]))?")
 _INSIDE_A_FIGURE = re.compile(r"[0-9][.:]").fullmatch
 _LOOKAHEAD = 12
+
+
+def backwards(pattern: re.Pattern[str], before: str) -> str:
+    """The end of `before` that the pattern matches when read from the right. A search would try every start."""
+    found = pattern.match(before[::-1])
+    return found[0][::-1] if found else ""
 
 
 def digits(text: Text, token: Token) -> tuple[str, int] | None:
@@ -39,7 +46,7 @@ def mixed(text: Text, token: Token) -> tuple[int, int] | None:
         return None
     if text.open and body.end() + _LOOKAHEAD > len(text.low):
         raise Unsettled
-    opening = _OPENING.findall(text.before(token.start, 40))[0]
+    opening = backwards(_OPENING, text.before(token.start, 40))
     if label := _GLUED_LABEL.match(opening):
         opening = opening[label.end() :]
     # One letter may be the code's own.

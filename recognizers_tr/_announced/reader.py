@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from recognizers_tr._announced.dates import MONTH_NAMES
 from recognizers_tr._announced.spot import LEAD
@@ -30,7 +30,8 @@ class Announced:
         self._readers = [entity.announced for entity in entities if entity.announced]
         hints = [(hint, i) for i, entity in enumerate(e for e in entities if e.announced) for hint in entity.hints]
         self._owners = [index for _, index in hints]
-        self._search = AhoCorasick([hint for hint, _ in hints]).find_matches_as_indexes
+        patterns = [hint for hint, _ in hints]
+        self._search = AhoCorasick(patterns, implementation=Implementation.DFA).find_matches_as_indexes
 
     def read(self, text: Text, start: int, end: int) -> Match | None:
         """The value that a token of digits, or a number word, belongs to."""

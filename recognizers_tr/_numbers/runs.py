@@ -52,9 +52,9 @@ class Digits:
 
     def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
         """The values in the run that begins at `token`, and where to go on."""
-        if series := _SERIES(text.low, token.start):
+        if len(token.word) < 7 and (series := _SERIES(text.low, token.start)):
             return [], series.end(series.lastindex or 0)
-        if moment := _MOMENT(text.low, token.start):
+        if len(token.word) in (2, 4) and (moment := _MOMENT(text.low, token.start)):
             return [], moment.end()
         if found := self._lettered(text, token):
             return [found], found.end

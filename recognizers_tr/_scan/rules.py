@@ -43,7 +43,7 @@ class Recognizers:
         self._inflected: dict[str, list[Callable[[Text, Token], Found]]] = {}
         for each in entities:
             if each.match and each.openings:
-                for opening in {word[:4] for word in each.triggers | each.openings}:
+                for opening in {word.partition(" ")[0][:4] for word in each.triggers | each.openings}:
                     self._inflected.setdefault(opening, []).append(each.match)
 
     def spans(self, text: Text, start: int, stop: int) -> list[tuple[int, int]]:
@@ -51,8 +51,7 @@ class Recognizers:
         spans = _TRIGGERS.spans(text, start, stop) + numerals.ones(text, start, stop) + text.numbers(start)
         for places in self._places:
             spans += places(text, start, stop)
-        spans.sort()
-        return spans
+        return sorted(set(spans))
 
     def read(self, text: Text, start: int, end: int) -> tuple[Sequence[Match], int]:
         """The values that a token gives away, and where to go on."""

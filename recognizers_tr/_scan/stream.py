@@ -75,8 +75,11 @@ class Stream:
         folded = self._text.tables.push(self._folder.push(self._unread, final), final)
         whole, blanked = self._blanker.push(folded, final)
         self._unread = ""
-        self._whole.extend(whole)
         self._text.extend(blanked)
+        if whole == blanked and final and not self._whole.cased and not self._whole.base:
+            self._whole.share(self._text)
+        else:
+            self._whole.extend(whole)
         self._text.open = self._whole.open = not final
 
     def _advance(self) -> tuple[list[Match], int]:

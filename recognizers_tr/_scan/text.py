@@ -92,6 +92,10 @@ class Text:
         self.letters += low.translate(_ONLY_LETTERS)
         self.shape += folded.translate(_SHAPES)
 
+    def share(self, other: "Text") -> None:
+        """Take the other's text, which saves deriving its forms again."""
+        self.cased, self.low, self.letters, self.shape = other.cased, other.low, other.letters, other.shape
+
     def trim(self, released: int) -> None:
         """Drop what lies out of reach of the absolute position `released`."""
         cut = released - self.base - LEFT_CONTEXT

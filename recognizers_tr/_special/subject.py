@@ -22,6 +22,9 @@ _PERSON = re.compile(
     r"| yakin)(?:n?[iu]n|d[ae]|y[ae])?"
     r"|cocu(?:kta|gun)|bey(?:in|e|de)?(?<!beyin)|hanim(?:in|a|da)?)\b(?! icin| gibi| adina)"
 )
+_is_a_relative = re.compile(
+    rf"(?: olan| geciren| yasayan| goren| bir| yasli| [0-9]+ yasindaki)*+(?! (?:bebek|cocuk|hasta)\b){KIN.pattern}"
+).match
 _FIRST = r"(?:[dt][iu][mk]|yo(?:ru[mz]|m|z)|m[iu]s[iu][mz]|c[ae]g?[iu]?[mz]|[dt][iu]g[iu]m[a-z]*|kt[ae]yi[mz]|m[ae]m)"
 VERB = rf"([a-z]*(?:{_FIRST}|[dt][iu]r?|yor?|m[iu]s|c[ae]k|[dt][iu]g[iu][a-z]*|kt[ae]|l[ae]r))\b"
 """A pattern for a verb's ending, as a group."""
@@ -55,14 +58,13 @@ _AFTER_A_NAME = re.compile(r"[Aa] A[Aa]+ \Z").search
 
 def has_subject(mention: Mention, most: int) -> bool:
     """A person is named among the last words before it."""
-    return _PERSON.search(" " + " ".join(mention.lead.split()[-most:])) is not None
+    lead = mention.lead
+    return _PERSON.search(lead, len(lead.rsplit(" ", most)[0])) is not None
 
 
 def describes_a_relative(rest: str) -> bool:
     """`hamile eşim`, `diyabeti olan annem`"""
-    return KIN.match(
-        re.sub(r"\A(?: olan| geciren| yasayan| goren| bir| yasli| [0-9]+ yasindaki)+", "", rest)
-    ) is not None and not re.match(r"(?: olan| bir)* (?:bebek|cocuk|hasta)\b", rest)
+    return _is_a_relative(rest) is not None
 
 
 def is_done(mention: Mention) -> bool:

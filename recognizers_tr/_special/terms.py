@@ -17,9 +17,12 @@ ENDING = re.compile(
     r"(?:[ny]?[aeiu](?:[dt][ae])?|(?:n?[dt][ae](?:n|ki)?|n?[iu]n|y?l[ae])?"
     r"(?:(?P<am>y?[iu][mz]|y?[dt][iu][mk]|y?m[iu]s[iu][mz]|s[iu]n[iu]z)|y?[dt][iu]r?|y?m[iu]s|y?ken|[dt][ae])?)"
 )
+_is_tensed = re.compile(r"[dt][iu]|yo|or|m[iu]s|c[ae][kg]|kt[ae]").search
 _SOFT = {"k": "g", "p": "b", "t": "d"}
-_CLAUSE = re.compile(r"(?:[^.!?\n]|\.(?=[0-9])){0,72}+")
-_EARLIER_CLAUSES = re.compile(r".*(?:[!?\n]|[a-z]{3}\.)(?=\s*\S)|.*[!?]|.*[a-z]{3}\. ", re.DOTALL)
+_CLAUSE = re.compile(r"(?:[^.!?\n]++|\.(?=[0-9]))*+")
+# These two read the text backwards, since a search that must end at the term would try every start.
+_THIS_CLAUSE = re.compile(r"\s*+(?:[^.!?\n]++|\.(?![a-z]{3}))*+")
+_KEY = re.compile(r"[^:=.\n]{0,60}+[:=] ?[\"'*]*+([a-z_ /]{2,32})")
 _APOSTROPHE = re.compile(r"'([a-z]+)")
 
 
@@ -29,7 +32,7 @@ class Mention:
     __slots__ = ("end", "ending", "kind", "label", "lead", "question", "rest", "start", "text")
 
     def __init__(self, text: Text, start: int, end: int, kind: str, ending: str) -> None:
-        clause = _CLAUSE.match(text.low, end)
+        clause = _CLAUSE.match(text.low, end, end + 64)
         assert clause is not None
         if text.open and clause.end() + 2 > len(text.low):
             raise Unsettled
@@ -37,15 +40,16 @@ class Mention:
         if not ending and (apart := _APOSTROPHE.match(after)):
             ending, after = apart[1], after[apart.end() :]
         self.text, self.start, self.end, self.kind, self.ending = text, start, end, kind, ending
-        before = text.words_before(start, 96)
-        earlier = _EARLIER_CLAUSES.match(before)
+        backwards = text.words_before(start, 96)[::-1]
+        earlier = _THIS_CLAUSE.match(backwards)
+        assert earlier is not None
         # Somebody whose name has been masked is still somebody.
-        self.lead = spaced(before[earlier.end() if earlier else 0 :].replace(PLACEHOLDER, " bey "))
+        self.lead = spaced(earlier[0][::-1].replace(PLACEHOLDER, " bey "))
         self.rest = spaced(after)
-        self.label = f" {columns.name(text, start)}" if text.tables.rows else ""
+        self.label = spaced(columns.name(text, start)) if text.tables.rows else ""
         """The header of its column, or the key of which it is the value."""
-        if not self.label.strip() and (key := re.search(r"([a-z_ /]{2,32})[\"'*]* ?[:=][^:=.\n]{0,60}\Z", before)):
-            self.label = spaced(key[1])
+        if not self.label and (key := _KEY.match(backwards)):
+            self.label = spaced(key[1][::-1])
         self.question = spaced(text.question) if text.answers(start) else ""
 
     @property
@@ -75,10 +79,14 @@ class Terms:
             kind, _, terms = line.partition(": ")
             for term in fold(terms).split(", ") if not line.startswith("#") else ():
                 self._add(kind, term)
-        firsts = {term.partition(" ")[0] for term in (*self._words, *self._verbs)}
-        single = {term for term in (*self._words, *self._verbs) if " " not in term and len(term) >= OPENING}
-        self.openings = frozenset(single)
-        self.triggers = frozenset(firsts - single)
+        terms = {*self._words, *self._verbs}
+        self._stems: dict[str, tuple[str, ...]] = {}
+        """By their first letters, the longest first."""
+        for term in sorted(terms, key=len, reverse=True):
+            key = term[: term.rfind(" ") + 3 if " " in term else OPENING]
+            self._stems[key] = (*self._stems.get(key, ()), term)
+        self.openings = frozenset(term for term in terms if len(term) >= OPENING and not re.search("[0-9]", term))
+        self.triggers = frozenset(term.partition(" ")[0] for term in terms - self.openings)
 
     def _add(self, kind: str, term: str) -> None:
         if kind.startswith("("):
@@ -97,9 +105,9 @@ class Terms:
         """The end, kind and ending of the longest term that begins at the token."""
         found, phrase, last = self._term("", token.word), token.word, token
         end = token.end
-        while (
-            phrase in self._beginnings and (following := text.next(last.end)) and following.gap in (" ", "-", "", "  ")
-        ):
+        while phrase in self._beginnings and (following := text.next(last.end)):
+            if following.gap not in (" ", "-", ""):
+                break
             if longer := self._term(f"{phrase} ", following.word):
                 found, end = longer, following.end
             phrase, last = f"{phrase} {following.word}", following
@@ -107,12 +115,15 @@ class Terms:
 
     def _term(self, beginning: str, word: str) -> tuple[str, str] | None:
         """Its kind and its ending."""
-        shortest = min(len(word), 1 if beginning else OPENING)
-        for cut in range(len(word), max(shortest - 1, len(word) - 16), -1):
-            stem, ending = beginning + word[:cut], word[cut:]
-            kind = self._words.get(stem)
-            if kind and (not ending or (cut > 2 and kind != "said" and ENDING.fullmatch(ending))):
-                return kind, ending
-            if stem in self._verbs and ending:
-                return self._verbs[stem], ending
+        phrase = beginning + word
+        if kind := self._words.get(phrase):
+            return kind, ""
+        stems = self._stems.get(phrase[: len(beginning) + 2 if beginning else OPENING], ())
+        for stem in stems if phrase.startswith(stems) else ():
+            if phrase.startswith(stem):
+                ending, kind = phrase[len(stem) :], self._words.get(stem)
+                if kind and kind != "said" and len(stem) > len(beginning) + 2 and ENDING.fullmatch(ending):
+                    return kind, ending
+                if stem in self._verbs and (_is_tensed(ending) or ending.endswith("m")):
+                    return self._verbs[stem], ending
         return None

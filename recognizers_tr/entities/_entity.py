@@ -36,7 +36,7 @@ class Entity:
     # A value that a word gives away.
     triggers: frozenset[str] = frozenset()
     openings: frozenset[str] = frozenset()
-    """Triggers that any word may go on from. Each has four letters or more."""
+    """Triggers that any word may go on from. Each has four letters or more, and may be a phrase."""
     places: Callable[[Text, int, int], list[tuple[int, int]]] | None = None
     """More tokens to look at between two positions, where a list of words cannot say which."""
     match: Callable[[Text, Token], Found] | None = None

@@ -34,7 +34,7 @@ _TO_THE_VALUE = re.compile(
     r"|\n-]{1,8}+[\"'`(*]{0,3}"
 )
 _CHUNK = re.compile(r'(?:[^ \n"`|,;&<\x01]|[,;](?=[^ \n"\x01])|&(?![a-z_]{1,16}=)|<(?!/)){0,2048}+')
-_CHUNK_BEFORE = re.compile(r"[^ \n\"'`|,;:=(\x01]{0,64}\Z")
+_CHUNK_BEFORE = re.compile(r"[^ \n\"'`|,;:=(\x01]*")
 _GLUED_CUE = re.compile(r"(?:\*\*)?(?:(?:sifre|parola)(?:m|si)?(?=[0-9]+\Z)|pin(?:im)?(?=[0-9]+\Z))?")
 _CLOSING = re.compile(r"(?:'[a-z]{0,8}|\*\*|(?<=[0-9]{3})(?:y?[dt][iu]r?|ym[iu]s))?(?:[.,;:?)}\]']|\*\*)*\Z")
 _is_no_secret = re.compile(
@@ -196,7 +196,7 @@ def _is_tried(spot: Spot) -> bool:
 
 def announced(text: Text, token: Token) -> Match | None:
     """A password with a digit in it, which may stand further from its label, or before it."""
-    start = token.start - len(_CHUNK_BEFORE.findall(text.before(token.start, 64))[0])
+    start = token.start - len(codes.backwards(_CHUNK_BEFORE, text.before(token.start, 64)))
     end = _chunk_end(text, token.start)
     glued = _GLUED_CUE.match(text.low, start, end)
     start = glued.end() if glued else start
