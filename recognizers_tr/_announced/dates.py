@@ -30,7 +30,11 @@ def parts(text: Text, first: Token) -> list[Part]:
         found.append(part)
         if len(found) == 3 or (len(part.digits) > 4) or not (token := text.next(part.end)):
             break
-        if not _joins(token.gap) or ("," in token.gap and not found[0].named):
+        if (
+            not _joins(token.gap)
+            or (token.gap == ", " and not found[0].named)
+            or (token.gap == "," and text.tables.rows)
+        ):
             break
     return found
 

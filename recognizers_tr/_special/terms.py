@@ -76,8 +76,8 @@ class Terms:
         self.lists: dict[str, set[str]] = {}
         """The kinds in brackets, whose words only accompany a term."""
         for line in files("recognizers_tr").joinpath("words", f"{name}.txt").read_text(encoding="utf-8").splitlines():
-            kind, _, terms = line.partition(": ")
-            for term in fold(terms).split(", ") if not line.startswith("#") else ():
+            kind, _, listed = line.partition(": ")
+            for term in fold(listed).split(", ") if not line.startswith("#") else ():
                 self._add(kind, term)
         terms = {*self._words, *self._verbs}
         self._stems: dict[str, tuple[str, ...]] = {}

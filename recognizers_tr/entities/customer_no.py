@@ -21,7 +21,7 @@ LABEL = Label(
     r"|(?:customer|cust|account|acct|policy|subscriber|member(?:ship)?|patient|protocol) ?(?:no|nr|num(?:ber)?|id|code)"
     r"|client ?(?:no|number)|mrn|cif"
 )
-_BARE_LABEL = Label(rf"(?:musteri|abone|{_OWN})(?:[iu]?m)?")
+_BARE_LABEL = Label(rf"(?:musteri|abone|{_OWN})(?:[iu]?m|u)?")
 _named_after = re.compile(
     rf" (?:no ?lu|numarali)(?: [a-z]+){{0,2}}? (?:musteri(?! hiz| tem)|abone|uye|hasta(?!ne)|{_OWN})"
     rf"|(?: bu| benim| [dt][ae]| olan)* (?:{_PEOPLE}|{_OWN}|hizmet) ?(?:numara|no)(?:m|si|su|li|lu"

@@ -15,7 +15,8 @@ LABEL = Label(
 )
 _SECURITY_CODE = Label(r"guvenlik ?(?:kod|no|numara|sayi|rakam|sifre)[a-z]*|security ?code|cid")
 _ON_THE_BACK = Label(
-    r"arka[a-z]*(?: (?:yuz[a-z]*|taraf[a-z]*|yazan|bulunan|yer alan|olan|son|o|[34]|uc|dort|haneli|rakamli))*+"
+    r"(?:3|uc) haneli (?:kod|numara|sayi)[a-z]*|arka (?:yuz|taraf)[a-z]*ki|arka[a-z]*(?: (?:yuz[a-z]*|taraf[a-z]*"
+    r"|yazan|bulunan|yer alan|olan|son|o|[34]|uc|dort|haneli|rakamli))*+"
     r" (?:kod|hane|rakam|numara|sayi|no|uclu)[a-z]*"
 )
 _BACK = Label(r"arka[a-z]*(?: (?:yuz|taraf)[a-z]*)?")
@@ -77,6 +78,7 @@ ENTITY = Entity(
         "guvenlik",
         "security",
         "arka",
+        "haneli",
         "00/00",
         *CARD_HINTS,
     ),

@@ -32,7 +32,9 @@ _NUMBERING = Label(
 _numbered_after = re.compile(
     r"(?: (?:no ?lu|numarali))? (?:surum|versiyon|version|firmware|yazilim|guncelle|madde|bolum|fikra|bend|baslik)"
 ).match
-_of_a_network = re.compile(r"\bip|adres|giris|baglan|oturum|sunucu|eris|modem|engel|login|dns|ping|vpn|port\b").search
+_of_a_network = re.compile(
+    r"\bip|adres|giris|baglan|oturum|sunucu|eris|modem|engel|login|dns|ping|vpn|\bban|kara liste|port\b"
+).search
 
 
 def _version_4(spot: Spot, value: str) -> bool:

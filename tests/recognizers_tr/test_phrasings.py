@@ -1,5 +1,6 @@
 """The entities that only their sentence gives away, on the rows of `phrasings.txt`."""
 
+import random
 import re
 from pathlib import Path
 
@@ -42,6 +43,19 @@ def test_a_stream_finds_the_same_one_character_at_a_time():
         pieces = [piece for char in text for piece in stream.feed(char)] + stream.close()
 
         assert [(f.entity, piece) for piece, f in pieces if f] == values(text, question=question)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_chunking_of_jumbled_rows_gives_the_findings_of_the_whole(seed):
+    rng, scanner = random.Random(seed), Scanner()
+    for _ in range(40):
+        rows = rng.choices(ROWS, k=5)
+        parts = [re.sub("[«»]", "", marked)[rng.choice((0, 0, 4)) :] for _, _, marked in rows]
+        text, question = "".join(part + rng.choice(("", " ", " ", ". ", "\n", ", ")) for part in parts), rows[0][1]
+        stream, size = scanner.stream(question=question), rng.choice((1, 3, 19))
+        pieces = [piece for at in range(0, len(text), size) for piece in stream.feed(text[at : at + size])]
+
+        assert [f for _, f in pieces + stream.close() if f] == scanner.find(text, question=question), text
 
 
 @pytest.mark.parametrize(
