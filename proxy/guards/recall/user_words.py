@@ -129,7 +129,10 @@ def _distinct(hits: list[tuple[int, str]]) -> int:
 
 
 def _in_a_date(word: str) -> str:
-    return str(_MONTHS.index(word) + 1) if word in _MONTHS else word.lstrip("0") or word
+    """A month as its number, and a year without its century, which people leave out."""
+    if word in _MONTHS:
+        return str(_MONTHS.index(word) + 1)
+    return str(int(word) % 100) if len(word) <= 4 and word.isdecimal() else word
 
 
 def _key_of(word: str, value: Labelled) -> str | None:

@@ -72,6 +72,8 @@ def test_a_structured_answer_labels_too(form):
         ("EMAIL", "ali nokta kaya et ornek nokta com", "ali.kaya@ornek.com"),
         ("ADDRESS", "çamlıbel mh gül sk 5 bornova", "Çamlıbel Mahallesi, Gül Sokak No:5, Bornova/İzmir"),
         ("BIRTH_DATE", "3 mart 1985 doğumluyum", "1985-03-03"),
+        ("BIRTH_DATE", "13/4/90", "1990-04-13"),
+        ("BIRTH_DATE", "on temmuz elli dokuz", "1959-07-10"),
     ],
 )
 def test_a_miss_is_traced_through_the_models_tidying(entity, typed, tidy):
