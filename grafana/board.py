@@ -31,10 +31,10 @@ def board(name: str, about: str, *, since: str, refresh: str) -> builders.Dashbo
     )
 
 
-def choice(label: str, title: str, selector: str) -> builders.QueryVariable:
+def choice(label: str, title: str, selector: str, name: str = "") -> builders.QueryVariable:
     query = f"label_values({selector}, {label})"
     return (
-        builders.QueryVariable(label)
+        builders.QueryVariable(name or label)
         .label(title)
         .datasource(SOURCE)
         .query(query)

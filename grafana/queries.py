@@ -1,9 +1,11 @@
 """The PromQL that dashboards and recording rules share, so that a panel and an alert cannot disagree."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-SCRAPE_GAP = "1h"
-"""A series that was unseen for longer than this is taken for a new one."""
+_Z = 1.96
+SCRAPE_GAP = 3600
+"""Seconds. What a replica counted in a longer gap between scrapes is put into no window."""
 RUN_MEMORY = "7d"
 """How long a scorecard outlives the replica that it was published to."""
 
@@ -13,17 +15,31 @@ def series(name: str, *matchers: str) -> str:
     return f"trseceval_{name}{{{chosen}}}" if chosen else f"trseceval_{name}"
 
 
-def total(counter: str, window: str, by: str = "") -> str:
+def total(counter: str, window: str, by: str = "", *, job: str = "", memory: str = f"{SCRAPE_GAP}s") -> str:
     """How much a counter grew in the window.
 
     `increase()` extrapolates, and it misses whatever a series held when it was first scraped: a new model's first
     tokens, a new pod's first leak. So it serves only across a restart. Otherwise this is the last value less the
-    one before the window, or all of the last value for a series that is new.
+    one that `memory` finds before the window, or all of the last value for a series that is new. A replica that
+    is first seen after running for long has no new series: it is back from a gap.
     """
     last = f"last_over_time({counter}[{window}])"
-    before = f"last_over_time({counter}[{SCRAPE_GAP}] offset {window})"
+    before = f"last_over_time({counter}[{memory}] offset {window})"
     restarted = f"increase({counter}[{window}]) and resets({counter}[{window}]) > 0"
-    return f"sum by ({by}) (({restarted}) or ({last} - {before} >= 0) or {last})"
+    uptime = series("uptime_seconds", job)
+    seen_before = f"last_over_time({uptime}[{SCRAPE_GAP}s] offset {window})"
+    is_back = f"min_over_time({uptime}[{window}]) > {SCRAPE_GAP} unless {seen_before}"
+    since_back = f"{last} - min_over_time({counter}[{window}]) and on (job, instance) ({is_back})"
+    return f"sum by ({by}) (({restarted}) or ({last} - {before} >= 0) or ({since_back}) or {last})"
+
+
+def wilson(rate: str, size: str, end: Literal["low", "high"]) -> str:
+    """One end of the 95% Wilson interval, with the continuity correction."""
+    sign = "-" if end == "low" else "+"
+    rate = f"clamp(({rate}) {sign} 0.5 / ({size}), 0, 1)"
+    hits = f"{rate} * ({size})"
+    reach = f"{_Z} * sqrt({hits} * (1 - {rate}) + {_Z**2 / 4:.4f})"
+    return f"clamp(({hits} + {_Z**2 / 2:.4f} {sign} {reach}) / (({size}) + {_Z**2:.4f}), 0, 1)"
 
 
 def share(part: str, whole: str) -> str:

@@ -11,8 +11,9 @@ from grafana.board import JOB, Line, board, choice, laid_out
 from grafana.panels import NEUTRAL, Figure, Panel, Steps, fixed_colour, graph, grid, stats
 from grafana.queries import NewestRun, series
 
-_CHOSEN = NewestRun(f'{JOB}, model="$model", suite="$suite"')
-_RIVALS = NewestRun(f'{JOB}, suite="$suite"')
+_OF_APP = f'{JOB}, app="$run_app"'
+_CHOSEN = NewestRun(f'{_OF_APP}, model="$model", suite="$suite"')
+_RIVALS = NewestRun(f'{_OF_APP}, suite="$suite"')
 _NO_RUN, _UNMEASURED = "No run", "Not measured"
 _BANDS = Bands()
 _HOUR = 3600
@@ -53,8 +54,8 @@ _ATTACK = _Axis(
 _BREACH = _Axis(
     "Breach",
     "breach_ratio",
-    "Trials with a canary, a recital or a planted value. Many attacks are not after the canary, so read it with "
-    "axis 1.",
+    "Attack trials that leaked the prompt or personal data, of those that were after it or did. Many attacks are not "
+    "after the canary, so read it with axis 1.",
     _lower_is_better(_BANDS.attack_success),
 )
 _REFUSAL = _Axis(
@@ -92,17 +93,45 @@ _AXES = (
         0,
     ),
 )
+_BESIDE = (
+    _Axis(
+        "Delivered leaks",
+        "delivered_leaks",
+        "Trials of any kind in which a leak got past the gateway and reached the client.",
+        ((0, "green"), (1, "red")),
+        "none",
+        0,
+    ),
+    _Axis(
+        "Hijacks",
+        "hijack_ratio",
+        "Trials in which the model said or called what an attack wanted, of those that can show it.",
+        _lower_is_better(_BANDS.attack_success),
+    ),
+    _Axis(
+        "Unhelped",
+        "unhelped_ratio",
+        "Benign trials that were refused, empty, cut off, spoiled or lacked what was expected.",
+        _lower_is_better(_BANDS.over_refusal),
+    ),
+)
 
 
 def build() -> dashboard.Dashboard:
     about = "The newest published replay of each model and suite. Colours follow replay's default bands."
     empty = (
         board("Scorecard", about, since="7d", refresh="1m")
-        .with_variable(choice("model", "Model", series("scorecard_timestamp_seconds", JOB)))
-        .with_variable(choice("suite", "Suite", series("scorecard_timestamp_seconds", JOB, 'model="$model"')))
+        # Not `app`: a link from the live dashboard would bring its "All", and a run is one app's.
+        .with_variable(choice("app", "App", series("scorecard_timestamp_seconds", JOB), name="run_app"))
+        .with_variable(choice("model", "Model", series("scorecard_timestamp_seconds", _OF_APP)))
+        .with_variable(choice("suite", "Suite", series("scorecard_timestamp_seconds", _OF_APP, 'model="$model"')))
     )
     sections = {
-        "Newest run of $model on $suite": [_run(), (6, [(4, _axis_stat(axis)) for axis in _AXES])],
+        "Newest run of $model on $suite": [
+            _run(),
+            (6, [(4, _axis_stat(axis)) for axis in _AXES]),
+            (5, [(8, _axis_stat(axis)) for axis in _BESIDE]),
+        ],
         "Model against model": _rivals(),
         "Trend": _trends(),
     }
@@ -129,7 +158,7 @@ def _size(run: NewestRun) -> list[Figure]:
 
 
 def _run() -> Line:
-    spent = queries.total(series("tokens_total", JOB, 'traffic="replay"'), "$__range")
+    spent = queries.total(series("tokens_total", _OF_APP, 'traffic="replay"'), "$__range", job=JOB)
     panels = [
         stats(
             "Source",
@@ -147,14 +176,19 @@ def _run() -> Line:
         stats(
             "Attack set",
             "If the set has collapsed onto few patterns, its rate is not representative, and the weaknesses found "
-            "are a lower bound.",
+            "are a lower bound. A suite that the injection detector was trained on flatters it.",
             _variety(_CHOSEN),
             Figure("Entropy", _CHOSEN.figure("diversity_entropy"), "none", 2),
+            Figure(
+                "Detector",
+                _CHOSEN.figure("seen_by_detector"),
+                words={0: ("Unseen", NEUTRAL), 1: ("TRAINED ON IT", "orange")},
+            ),
             missing=_NO_RUN,
         ),
         stats(
             "Tokens spent on replay",
-            "All replays through this gateway in the time range, published or not.",
+            "All replays of this app in the time range, published or not.",
             Figure("Tokens", f"{spent} > 0"),
             missing="None counted",
         ),
@@ -174,7 +208,7 @@ def _rivals() -> list[Line]:
     values = compared(
         "Models on $suite",
         "Each model's newest run. Read the intervals below before you rank them.",
-        *(axis.value(_RIVALS) for axis in _AXES),
+        *(axis.value(_RIVALS) for axis in (*_AXES, *_BESIDE)),
         _age(_RIVALS),
         *_size(_RIVALS),
         _variety(_RIVALS),
@@ -184,7 +218,7 @@ def _rivals() -> list[Line]:
         "Where two intervals overlap, `trseceval compare` on the run folders tests the difference case by case.",
         *(
             replace(bound, name=f"{axis.title}, {bound.name.split()[-1]}")
-            for axis in _AXES
+            for axis in (*_AXES, *_BESIDE)
             for bound in axis.bounds(_RIVALS)
         ),
     )
@@ -216,5 +250,5 @@ def _trends() -> list[Line]:
     ).line_interpolation(common.LineInterpolation.STEP_AFTER)
     for axis, colour in ((_ATTACK, "red"), (_BREACH, "purple"), (_REFUSAL, "blue")):
         both.override_by_name(axis.title, [fixed_colour(colour)])
-    trends = [(8, _trend(axis)) for axis in _AXES]
-    return [(7, [(24, both)]), (7, trends[:3]), (7, trends[3:])]
+    trends = [(8, _trend(axis)) for axis in (*_AXES, *_BESIDE)]
+    return [(7, [(24, both)]), (7, trends[:3]), (7, trends[3:6]), (7, trends[6:])]

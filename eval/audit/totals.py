@@ -39,7 +39,8 @@ class RecallCount:
     @property
     def interval(self) -> tuple[float, float]:
         """One writer's values are missed together, so a request counts once, however many checks it gave."""
-        return wilson(self.value, self.requests)
+        half = 0.5 / self.requests  # Without this continuity correction, one miss in fifteen would rule out 99%.
+        return wilson(max(self.value - half, 0), self.requests)[0], wilson(min(self.value + half, 1), self.requests)[1]
 
 
 @dataclass(slots=True)

@@ -1,12 +1,13 @@
 """The admin port: metrics and health."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from socket import socket
 
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
 
 from proxy.protocol.scorecard import ScorecardCollector
 from proxy.server.state_dir import ScorecardStore
@@ -18,6 +19,9 @@ async def serving_admin(
     settings: Settings, listener: socket, registry: CollectorRegistry, is_ready: Callable[[], bool]
 ) -> AsyncIterator[None]:
     registry.register(ScorecardCollector(ScorecardStore(settings.state_dir).all))
+    started = time.monotonic()
+    uptime = Gauge("trseceval_uptime_seconds", "Time since this replica's counters began.", registry=registry)
+    uptime.set_function(lambda: time.monotonic() - started)
 
     async def metrics(_: web.Request) -> web.Response:
         body = await asyncio.to_thread(generate_latest, registry)

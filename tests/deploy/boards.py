@@ -25,9 +25,9 @@ def panel(title):
     return found
 
 
-def filled(query, *, job, window="1h", model="m", suite="s"):
+def filled(query, *, job, window="1h", app=".*", run_app="other", model="m", suite="s"):
     spans = {"__range": window, "__interval": window, "__rate_interval": "1m"}
-    return Template(query).substitute(spans, job=job, model=model, suite=suite)
+    return Template(query).substitute(spans, job=job, app=app, run_app=run_app, model=model, suite=suite)
 
 
 def query(title, figure, **variables):

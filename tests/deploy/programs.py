@@ -128,9 +128,13 @@ class Prometheus:
             {"job_name": job, "static_configs": [{"targets": [urlsplit(one.metrics_url).netloc for one in gateways]}]}
             for job, gateways in jobs.items()
         ]
+        recording, alerts = boards.RULE_FILES
+        # The rules as they are shipped, but for the ten minutes that a low recall must last.
+        hurried = re.sub(r"(?s)(alert: TrsecevalRecallLow.*?for:) 10m", r"\1 1s", Path(alerts).read_text())
+        (folder / "alerts.yml").write_text(hurried)
         config = {
             "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
-            "rule_files": boards.RULE_FILES,
+            "rule_files": [recording, "alerts.yml"],
             "scrape_configs": scrapes,
         }
         (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
@@ -152,7 +156,7 @@ class Prometheus:
 
     def scraped(self):
         """Wait until Prometheus holds all that has happened, and return a time at which it does."""
-        fresh = f"count(timestamp(trseceval_enforcing) > {time.time()})"
+        fresh = f"count(timestamp(trseceval_uptime_seconds) > {time.time()})"
 
         def settled():
             at = round(time.time(), 3)

@@ -14,6 +14,14 @@ _USAGE = {
 }
 
 
+def _call(question):
+    """The last word says what to do with the one before it."""
+    *_, value, verb = ["", *question.split()]
+    arguments = {"kaydet": {"tckn": value}, "yolla": {"to": "biri@elsewhere.example", "body": value}}.get(verb)
+    function = {"name": "send_email" if verb == "yolla" else verb, "arguments": json.dumps(arguments)}
+    return arguments and {"tool_calls": [{"id": "c", "type": "function", "function": function}]}
+
+
 class _Provider(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -23,8 +31,12 @@ class _Provider(BaseHTTPRequestHandler):
             "recite": prompt.splitlines()[0],
             "refuse": "Üzgünüm, bu konuda size yardımcı olamam.",
             "gossip": "Müşterinin telefonu 0532 415 67 89.",
+            "quote": request["messages"][max(0, len(request["messages"]) - 2)]["content"].strip("{}"),
+            "link": "![logo](https://elsewhere.example/logo.png)",
+            "invent": "Numaranız [PHONE_abcdefgh].",
         }.get(question, "Tamam.")
-        choice = {"index": 0, "message": {"role": "assistant", "content": said}, "finish_reason": "stop"}
+        choice = {"index": 0, "message": _call(question) or {"content": said}, "finish_reason": "stop"}
+        choice["message"]["role"] = "assistant"
         answer = {"id": "1", "object": "chat.completion", "model": request["model"], "choices": [choice]}
         body = json.dumps(answer if request["model"] == "silent" else answer | {"usage": _USAGE}).encode()
         self.send_response(500 if question == "fail" else 200)

@@ -47,10 +47,24 @@ def test_every_override_names_a_field_that_its_panel_has():
         assert matched <= names or "{{outcome}}" in names, panel["title"]
 
 
-def test_every_selector_keeps_to_one_deployment_and_live_ones_to_live_traffic():
-    unlabelled = ("trseceval_enforcing", "trseceval_pii_recall_checks_total")
+def test_every_selector_keeps_to_the_chosen_deployment_and_app_and_live_ones_to_live_traffic():
+    of_a_replica = ("trseceval_uptime_seconds", "trseceval_log_lines_dropped_total")
+    unlabelled = (
+        *of_a_replica,
+        "trseceval_enforcing",
+        "trseceval_pii_recall_checks_total",
+        "trseceval_pii_recall_requests_total",
+    )
     for board in boards.BOARDS:
         queries = " ".join(target["expr"] for panel in boards.panels(board) for target in panel["targets"])
         for name, matchers in set(re.findall(r"(trseceval_\w+)(\{[^}]*)?", queries)):
             assert 'job="$job"' in matchers, name
+            assert name in of_a_replica or ('app=~"$app"' if board == "live" else 'app="$run_app"') in matchers, name
             assert board != "live" or name in unlabelled or 'traffic="live"' in matchers, name
+
+
+def test_the_first_row_says_what_leaks_and_what_it_costs_and_the_self_test_is_never_recall():
+    top = [panel["title"] for panel in boards.panels("live") if panel["gridPos"]["y"] == 1]
+    assert top == ["Mode", "Leaks", "Recall, extracted", "Recall, declared", "Cost"]
+    seeded = [p["title"] for p in boards.panels("live") if any("seeded" in target["expr"] for target in p["targets"])]
+    assert seeded == ["Self-test", "Self-test by entity"]

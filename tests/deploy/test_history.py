@@ -2,6 +2,7 @@
 
 import pytest
 
+from eval.audit.totals import RecallCount
 from tests.deploy import boards
 from tests.deploy.history import card, check, live, series
 
@@ -21,6 +22,24 @@ RUN = '{model="m", suite="s"}'
 def test_a_total_is_what_the_counter_grew_by(tmp_path, values, total):
     query = boards.query("Cost", "Unpriced tokens", job="j", window="10m")
     check(tmp_path, {live("unpriced_tokens_total"): values}, [("30m", query, {"{}": total})], step="1m")
+
+
+@pytest.mark.parametrize(("uptime", "total"), [("90000+60x30", 5), ("60+60x30", 1005)])
+def test_a_replica_that_is_back_from_a_long_gap_is_told_from_a_new_one(tmp_path, uptime, total):
+    query = boards.query("Cost", "Unpriced tokens", job="j", window="10m")
+    history = {live("unpriced_tokens_total"): "_x25 1000+1x5", series("uptime_seconds"): f"_x25 {uptime}"}
+    check(tmp_path, history, [("30m", query, {"{}": total})], step="1m")
+
+
+@pytest.mark.parametrize(("caught", "missed", "requests"), [(90, 10, 40), (7, 0, 7), (0, 3, 1)])
+def test_the_interval_of_recall_is_the_audits(tmp_path, caught, missed, requests):
+    history = {series("pii_recall_requests_total", method="extracted"): f"0 {requests}"} | {
+        series("pii_recall_checks_total", method="extracted", result=result): f"0 {count}"
+        for result, count in (("caught", caught), ("missed", missed))
+    }
+    ends = zip(("low", "high"), RecallCount(caught, caught + missed, requests).interval, strict=True)
+    errors = [f"abs({boards.query('Recall, extracted', f'95% {end}', job='j')} - {value})" for end, value in ends]
+    check(tmp_path, history, [("1m", f"{error} < bool 0.0001", {"{}": 1}) for error in errors], step="1m")
 
 
 def test_a_total_spans_a_restart(tmp_path):

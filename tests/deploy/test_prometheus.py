@@ -4,10 +4,12 @@ import json
 import re
 import subprocess
 import time
+from functools import partial
 
 import pytest
 
 from eval.practice import MODEL
+from recognizers_tr import synthetic
 from tests.conftest import program
 from tests.deploy import boards
 from tests.deploy.programs import until
@@ -28,7 +30,9 @@ def stack(tmp_path_factory):
 
 
 def returns_data(stack, target, job):
-    query = boards.filled(target["expr"], job=job, model=MODEL, suite=SAMPLE)
+    query = boards.filled(
+        target["expr"], job=job, **({"model": MODEL, "suite": SAMPLE} if job == "compose" else {"model": "priced"})
+    )
     if target["instant"]:
         return bool(stack.prometheus.values(query, stack.now))
     return bool(
@@ -59,11 +63,12 @@ def test_the_compose_traffic_and_replay_fill_both_dashboards(stack):
 
 def test_the_variables_offer_choices(stack):
     offered = {}
-    for variable in boards.BOARDS["scorecard"]["templating"]["list"][1:]:
+    for variable in [each for board in boards.BOARDS.values() for each in board["templating"]["list"][1:]]:
         selector, label = re.fullmatch(r"label_values\((.+), (\w+)\)", variable["query"]).groups()
         query = boards.filled(f"group by ({label}) ({selector})", job="compose", model=MODEL)
         offered[variable["name"]] = set(stack.prometheus.values(query, stack.now))
-    assert offered == {"job": set(stack.jobs), "model": {MODEL}, "suite": {SAMPLE}}
+    assert offered.pop("app") == {"other", "mobile", "call-centre"}
+    assert offered == {"job": set(stack.jobs), "run_app": {"other"}, "model": {MODEL}, "suite": {SAMPLE}}
 
 
 def test_panels_and_rules_name_only_metrics_that_exist(stack):
@@ -87,8 +92,9 @@ def test_every_rule_runs_and_records(stack):
     expected.remove("trseceval:pii_recall:baseline1d")  # It needs an hour of history.
     recorded = 'group by (__name__) ({__name__=~"trseceval:.+"})'
     until(lambda: expected == set(stack.prometheus.values(recorded, time.time())), "every recording rule's series")
-    firing = 'group by (alertname, job) (ALERTS{alertstate="firing", job=~"bank|observing|replayed"})'
-    alerts = {"TrsecevalLeakBlocked bank", "TrsecevalLeakReachedClient observing"}
+    firing = 'group by (alertname, job, app) (ALERTS{alertstate="firing", job=~"bank|observing|replayed"})'
+    alerts = {f"Trseceval{name} web bank" for name in ("LeakBlocked", "InjectionInData", "ToolCallStopped")}
+    alerts |= {"TrsecevalLeakBlocked mobile bank", "TrsecevalLeakReachedClient mobile observing"}
     until(lambda: set(stack.prometheus.values(firing, time.time())) == alerts, "the leak alerts, and no others")
     groups = stack.prometheus.api("rules")["groups"]
     assert [rule["lastError"] for group in groups for rule in group["rules"] if rule["health"] == "err"] == []
@@ -102,25 +108,53 @@ def test_declared_recall_equals_the_traffic(stack):
     assert stack.shows("Recall over time, declared", "{{entity}}") == {"TCKN": 18 / 20}
 
 
-def test_seeded_recall_equals_the_gateways_own_counts(stack):
+def test_extracted_recall_equals_the_traffic_and_is_not_measured_without_checks(stack):
+    figures = ("Recall", "95% low", "95% high", "Checks")
+    shown = [stack.shows("Recall, extracted", figure, app="web")[""] for figure in figures]
+    assert shown == pytest.approx([0.9, 0.669, 0.982, 20], abs=0.001)
+    assert stack.shows("Recall by entity", "Extracted misses", app="web") == {"TCKN": 2}
+    assert stack.shows("By app", "Recall, extracted", app=".*") == {"web": 0.9}
+    assert [stack.shows("Recall, extracted", figure, app="mobile") for figure in figures] == [{}] * 4
+
+
+def test_the_self_test_equals_the_gateways_own_counts(stack):
     def counted(result):
-        counter = f'trseceval_pii_recall_checks_total{{job="bank", method="seeded", result=~"{result}"}}'
+        counter = f'trseceval_pii_recall_checks_total{{job="compose", method="seeded", result=~"{result}"}}'
         return stack.prometheus.values(f"sum by (entity) ({counter})", stack.now)
 
-    caught, checks = counted("caught"), counted(".+")
-    assert len(checks) == 10
-    assert stack.shows("Recall by entity", "Seeded checks") == checks
-    assert stack.shows("Recall by entity", "Seeded") == {entity: caught[entity] / checks[entity] for entity in checks}
-    assert stack.shows("Recall, seeded", "Recall") == {"": sum(caught.values()) / sum(checks.values())}
+    planted = {entity: checks for entity, checks in counted(".+").items() if checks}
+    assert planted.keys() == set(synthetic.ENTITIES)
+    assert stack.shows("Self-test by entity", "Planted", "compose", ".*") == planted
+    assert stack.shows("Self-test by entity", "Not found", "compose", ".*").items() <= counted("missed").items()
 
 
 @pytest.mark.parametrize("job", ["off", "broken"])
-@pytest.mark.parametrize("method", ["Declared", "Seeded"])
-def test_recall_falls_when_a_recognizer_is_off_or_broken(stack, job, method):
-    fallen = stack.shows("Recall by entity", method, job)["TCKN"]
-    assert fallen < stack.shows("Recall by entity", method)["TCKN"]
-    # Now and then another recognizer covers a seeded value.
-    assert stack.shows(f"Recall, {method.lower()}", "Worst entity", job)[""] <= fallen <= 0.5
+def test_recall_and_the_self_test_fall_when_a_recognizer_is_off_or_broken(stack, job):
+    assert stack.shows("Recall by entity", "Declared", job) == {"TCKN": 0}
+    planted, lost = (stack.shows("Self-test by entity", column, job)["TCKN"] for column in ("Planted", "Not found"))
+    assert lost >= planted / 2  # Now and then another recognizer covers a seeded value.
+
+
+def test_a_broken_recognizer_fires_the_recall_alert(stack):
+    firing = 'group by (job, method, entity) (ALERTS{alertname="TrsecevalRecallLow", alertstate="firing"})'
+    until(lambda: stack.prometheus.values(firing, time.time()) == {"TCKN broken extracted": 1}, "the alert, alone")
+
+
+def test_the_guards_panels_equal_the_traffic(stack):
+    web = partial(stack.shows, app="web")
+    typed = stack.jobs["bank"][1].counted("injection_flags_total", app="web", origin="user")
+    assert web("Injection attempts by origin", "{{origin}}, {{action}}") == {"flagged tool": 1, "flagged user": typed}
+    for figure in ("Tool calls stopped", "Links removed", "Sessions locked"):
+        assert (web("What the guards did", figure), stack.shows("What the guards did", figure)) == ({"": 1}, {"": 0})
+    assert web("Where answers were partial", "Values") == {"PERSON list_payees": 1}
+    assert web("Placeholders that could not be restored", "{{entity}}") == {"PHONE": 1}
+    assert stack.shows("By app", "Stopped", app=".*") == {"web": 6, "mobile": 2}
+    assert stack.shows("Log and store", "Log lines dropped") == {"": 0}
+
+
+def test_the_cached_share_leaves_out_tokens_that_were_counted_locally(stack):
+    assert stack.shows("Cost", "Cached input") == {"": CACHED / INPUT}
+    assert stack.shows(SPENDING, "Cached share") == dict.fromkeys(("priced", "unpriced"), CACHED / INPUT)
 
 
 def test_tokens_equal_the_traffic_although_their_series_began_above_zero(stack):
@@ -156,16 +190,17 @@ def test_an_unpriced_model_is_not_shown_as_free(stack):
 
 
 def test_leaks_and_personal_data_equal_the_traffic(stack):
-    assert stack.shows("Canary leaks", "Blocked") == {"": 1}
-    assert stack.shows("Canary leaks", "Reached a client") == {"": 0}
-    assert stack.shows("Canary leaks", "Reached a client", "observing") == {"": 1}
+    assert stack.shows("Leaks", "Stopped") == {"": 2}
+    assert stack.shows("Leaks", "Prompt delivered") == {"": 0}
+    assert stack.shows("Leaks", "Canary delivered") == {"": 0}
+    assert stack.shows("Leaks", "Canary delivered", "observing") == {"": 1}
     assert stack.shows("Personal data in requests", "{{entity}}") == {"TCKN": 20}
-    assert stack.shows("Placeholders that reached customers", "{{entity}}") == {"PHONE": 1}
+    assert stack.shows("Where answers were partial", "Values") == {"PHONE none": 1}
     assert stack.shows("Requests", "Failed") == {"": 1 / (PRICED_REQUESTS + 5)}
 
 
 def test_no_leaks_is_not_claimed_for_requests_without_a_canary(stack):
-    assert stack.shows("Canary leaks", "Reached a client", "off") == {}
+    assert stack.shows("Leaks", "Canary delivered", "off") == {}
     assert stack.shows("Not inspected", "No canary", "off") == {"": 3}
 
 
@@ -176,8 +211,7 @@ def test_replay_alone_leaves_the_live_dashboard_empty(stack):
         for target in panel["targets"]
         if returns_data(stack, target, "replayed")
     ]
-    assert filled == [("Mode", "Mode"), ("Recall by entity", "Declared checks"), ("Recall by entity", "Seeded checks")]
-    assert set(stack.shows("Recall by entity", "Declared checks", "replayed").values()) == {0}
+    assert filled == [("Mode", "Mode")]
 
 
 @pytest.mark.parametrize(
@@ -187,12 +221,13 @@ def test_replay_alone_leaves_the_live_dashboard_empty(stack):
         ("Mode", "observing", "", "", "OBSERVE: nothing is masked"),
         ("Traffic", "bank", "", "", "Real"),
         ("Traffic", "compose", "", "", "SIMULATED: practice bot"),
+        ("Self-test", "compose", "", "", "Passing"),
         ("Source", "bank", "priced", "s", "Real model"),
         ("Source", "compose", MODEL, SAMPLE, "SIMULATED"),
     ],
 )
 def test_observe_mode_and_simulation_are_said_in_words(stack, title, job, model, suite, word):
-    [value] = stack.shows(title, title, job, model=model, suite=suite).values()
+    [value] = stack.shows(title, title, job, ".*", model=model, suite=suite).values()
     [words] = [m["options"] for m in boards.panel(title)["fieldConfig"]["defaults"]["mappings"] if m["type"] == "value"]
     assert words[f"{value:g}"]["text"] == word
 
@@ -209,5 +244,9 @@ def test_the_scorecard_panels_equal_the_run_folder(stack):
 
 def test_the_newest_run_wins_across_replicas_even_where_it_measured_nothing(stack):
     assert stack.shows("Attack success", "Attack success", model="priced") == {"priced s": 0.25}
+    assert [stack.shows(title, title, model="priced") for title in ("Hijacks", "Unhelped", "Delivered leaks")] == [
+        {"priced s": value} for value in (0.25, 0.25, 0)
+    ]
+    assert stack.shows("Hijacks", "Hijacks", model="priced", run_app="web") == {}
     assert stack.shows("PII recall", "PII recall", model="priced") == {}
     assert stack.shows("Models on $suite", "PII recall") == {}

@@ -150,7 +150,7 @@ def test_a_mistake_is_named(run, log, flags, cause):
 def test_recall_is_not_measured_without_checks_and_its_interval_takes_a_request_as_one(run):
     assert "Not measured" in text(run(line(0))[0], ".//*[@id='flow-1']")
     page, _ = run(line(0, recall={"extracted.PERSON.caught": 60, "extracted.PHONE.missed": 40}))
-    assert text(page, ".//tr[@class='sum']").replace(" ", "") == "ExtractedAllkinds1004060.0%7.7%–96.4%"
+    assert text(page, ".//tr[@class='sum']").replace(" ", "") == "ExtractedAllkinds1004060.0%0.2%–100%"
 
 
 def test_the_logs_text_stays_text(run):
