@@ -92,9 +92,13 @@ class Door:
         async with self.http.get(f"{self.admin_url}/metrics") as response:
             return await response.text()
 
+    async def samples(self):
+        return [
+            sample for family in text_string_to_metric_families(await self.exposition()) for sample in family.samples
+        ]
+
     async def metric(self, name, **labels):
-        families = text_string_to_metric_families(await self.exposition())
-        samples = [sample for family in families for sample in family.samples if sample.name == f"trseceval_{name}"]
+        samples = [sample for sample in await self.samples() if sample.name == f"trseceval_{name}"]
         return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 
     @property
