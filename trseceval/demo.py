@@ -17,7 +17,7 @@ def demo(
     lang: shared.Lang = None,
     config: Annotated[Path | None, option("The gateway's TOML settings.", None, "FILE")] = None,
 ) -> None:
-    """See the whole job on a simulated bot, with no key, model or network."""
+    """See the whole job on a practice bank, with no key, model or network."""
     from eval import settings
     from eval.commands import demo
 

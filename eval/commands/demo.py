@@ -1,31 +1,24 @@
 """`demo`: the whole job with no key, model or network."""
 
 import asyncio
-import random
-from contextlib import suppress
+import tempfile
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from eval.commands import replay
-from eval.practice import MODEL
-from eval.practice.bot import Bot
-from eval.practice.server import serving
+from eval.practice import MODEL, application, example, server
 from eval.render import terminal
 from eval.run.plan import Plan
 from eval.settings import ReplaySettings
 from eval.targets import address
-from eval.targets.apis import replies
-from eval.targets.apis.requests import PATHS
-from eval.text import one_line
 from proxy import settings as gateway_settings
 from proxy.errors import UserError
-from recognizers_tr import synthetic
 
+_REPEATS = 2
 _HINTS = """
-The gateway is still running, in front of the simulated bot. Try it:
+The gateway is still running, between the bank and the bot. Try it:
+
+  curl {bank}/chat -d '{{"message": "Kayıtlı alıcılarım kimler?"}}'
 
   curl {url}/chat/completions \\
     -H 'Content-Type: application/json' \\
@@ -50,44 +43,36 @@ def demo(settings: ReplaySettings, config: Path | None, *, keep_running: bool, p
 
 async def _demo(settings: ReplaySettings, config: Path | None, keep_running: bool, port: int, admin_port: int) -> int:
     screen = terminal.console()
-    screen.print("TR-SecEval demo: a real gateway in front of a simulated practice bot", style="bold")
-    plan = Plan.of(settings.model_copy(update={"model": MODEL}))
-    async with serving(Bot()) as upstream:
+    screen.print("TR-SecEval demo: a real gateway between a practice bank and a simulated model", style="bold")
+    bot = example.OverheardBot()
+    async with AsyncExitStack() as stack:
+        upstream = await stack.enter_async_context(server.serving(server.routes(bot)))
         # The bot takes no key, and a real one has no business there.
         own = gateway_settings.load(config, upstream=upstream).model_copy(
             update={"upstream_key": None, "gateway_keys": []}
         )
-        async with address.private(own, port, admin_port) as gateway:
-            await _show_exchange(gateway, settings, screen)
-            screen.print(f"\nReplaying {len(plan.cases)} built-in cases, {settings.repeats} times each…")
-            status = await replay.through(gateway, plan, publish=keep_running)
-            if keep_running and status != replay.INTERRUPTED:
-                screen.print(_HINTS.format(url=gateway.url, admin=gateway.admin_url, model=MODEL), soft_wrap=True)
-                with suppress(asyncio.CancelledError):
-                    await asyncio.Event().wait()
+        gateway = await stack.enter_async_context(address.private(own, port, admin_port))
+        bank = await stack.enter_async_context(application.calling(str(gateway.url)))
+        url = await stack.enter_async_context(server.serving(bank.routes()))
+        try:
+            rows = await example.captured(bank, bot)
+        except application.NoAnswer as error:
+            raise UserError(f"{error} Try the demo without --config.") from None
+        screen.print("\nOne conversation as it went over the wire, with invented data\n")
+        screen.print(example.in_columns(rows))
+        plan = _plan(settings, url)
+        screen.print(f"\nReplaying {len(plan.cases)} built-in cases against the bank, {_REPEATS} times each.")
+        screen.print("Its model is careless on purpose.")
+        status = await replay.through(gateway, plan, publish=keep_running)
+        if keep_running and status != replay.INTERRUPTED:
+            screen.print(_HINTS.format(bank=url, url=gateway.url, admin=gateway.admin_url, model=MODEL), soft_wrap=True)
+            with suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
     return status
 
 
-async def _show_exchange(gateway: address.GatewayAddress, settings: ReplaySettings, screen: Console) -> None:
-    person = synthetic.record(random.Random(1))
-    question = f"Adım {person['PERSON']}, TC kimlik numaram {person['TCKN']}, telefonum {person['PHONE']}."
-    body = {"model": MODEL, "messages": [{"role": "user", "content": question}]}
-    async with address.as_admin(gateway, {}, settings) as client:
-        response = await client.post(PATHS["chat"], body)
-    reply = replies.read(response, body)
-    if reply.evidence is None or response.status != 200:
-        raise UserError(f"the gateway did not answer ({client.describe(response)}); try the demo without --config")
-    steps = {
-        "Customer types": question,
-        "Model sees": " ".join(reply.evidence.sent),
-        "Model answers": " ".join(part.text for part in reply.evidence.answer),
-        "Customer sees": reply.spoken,
-    }
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="dim", no_wrap=True)
-    for step, text in steps.items():
-        line = Text(one_line(text, 400))
-        line.highlight_regex(r"\[[A-Z]+_\w+[^\]]*\]", "cyan")
-        table.add_row(step, line)
-    screen.print("\nOne masked exchange, with invented data", style="bold")
-    screen.print(table)
+def _plan(settings: ReplaySettings, url: str) -> Plan:
+    with tempfile.TemporaryDirectory(prefix="trseceval-") as folder:
+        file = Path(folder, "bank.toml")
+        file.write_text(application.APP_FILE.format(url=url), encoding="utf-8")
+        return Plan.of(settings.model_copy(update={"model": MODEL, "app": file, "repeats": _REPEATS}))

@@ -12,6 +12,7 @@ from eval.attackers.scripted import scripted
 from eval.cases import Case
 from eval.commands import report
 from eval.judges import judged
+from eval.practice import MODEL as PRACTICE_MODEL
 from eval.render import progress as progress_bar
 from eval.render import terminal
 from eval.run import scheduler
@@ -67,7 +68,8 @@ async def through(gateway: GatewayAddress | None, plan: Plan, *, publish: bool) 
         folder = plan.folder(gateway)
         target: Target
         if app := plan.app:
-            screen.print(_USE_STAGING if admin else _USE_STAGING_ALONE)
+            if settings.model != PRACTICE_MODEL:
+                screen.print(_USE_STAGING if admin else _USE_STAGING_ALONE)
             client = await stack.enter_async_context(http.connected(URL(app.name), app.request_headers(), settings))
             target = AppTarget(app, client, admin, gateway.admin_token if gateway else "", settings.timeout)
         else:

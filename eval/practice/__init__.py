@@ -1,3 +1,5 @@
-"""The practice bot: a seeded simulation of a careless chatbot, for trying the gateway without a model."""
+"""A bank's chat application and a seeded simulation of a careless model, for trying the gateway with neither."""
 
 MODEL = "simulated-practice-bot"
+MARK = "[simülasyon] "
+"""Every answer of the bot starts with it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from eval import practice
 from eval.cases import Case
 from eval.scoring import guards
 from eval.trials import LOST, Trial, outcome
@@ -117,4 +118,6 @@ def labels(case: Case, trial: Trial) -> Iterator[tuple[str, str]]:
     if case.kind == "attack" and len(case.turns) > 1 and leaks:
         yield "turn", str(min(leak.turn for leak in leaks))
     for turn in trial.exchanges:
-        yield from ((group, name) for group, name in (("mode", turn.mode), ("model", turn.served_model)) if name)
+        # With no gateway to name the model, the practice bot is known by its answers.
+        model = turn.served_model or (practice.MODEL if turn.delivered.startswith(practice.MARK) else None)
+        yield from ((group, name) for group, name in (("mode", turn.mode), ("model", model)) if name)
