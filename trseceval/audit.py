@@ -8,12 +8,14 @@ import typer
 from proxy.errors import UserError
 from trseceval.replay_options import Lang, option
 
+Logs = Annotated[
+    list[Path],
+    typer.Argument(help="The gateway's logs: files (also .gz, .bz2, .xz), folders, or - .", metavar="LOG..."),
+]
+
 
 def audit(
-    logs: Annotated[
-        list[Path],
-        typer.Argument(help="The gateway's logs: files (also .gz, .bz2, .xz), folders, or - .", metavar="LOG..."),
-    ],
+    logs: Logs,
     since: Annotated[
         str | None, option("The first day, in UTC, or a time: 2026-10-01T00:00+03:00.", None, "DATE")
     ] = None,

@@ -10,6 +10,7 @@ from proxy.errors import UserError
 from trseceval.audit import audit
 from trseceval.compare import compare
 from trseceval.demo import demo
+from trseceval.policy import policy
 from trseceval.replay import replay
 from trseceval.report import report
 from trseceval.scan import scan
@@ -38,7 +39,7 @@ app = typer.Typer(
     # A traceback with locals would print personal data.
     pretty_exceptions_enable=False,
 )
-for command in (demo, serve, replay, report, compare, audit, scan):
+for command in (demo, serve, replay, report, compare, policy, audit, scan):
     app.command(cls=_Command)(command)
 
 

@@ -24,8 +24,18 @@ _WRAPPERS = ("log", "MESSAGE", "message")
 Counts = Annotated[dict[str, NonNegativeInt], Field(default_factory=dict)]
 
 
+class PartialForms(BaseModel):
+    """How many values of one entity, from one place, the customer saw in part."""
+
+    origin: str
+    tool: str | None = None
+    field: str = "$"
+    entity: str
+    count: NonNegativeInt
+
+
 class LogLine(BaseModel):
-    """The keys that an audit reads."""
+    """The keys that `audit` and `policy` read."""
 
     request_id: str
     time: AwareDatetime
@@ -48,6 +58,8 @@ class LogLine(BaseModel):
     attachments: Counts
     detections: Counts
     recall: Counts
+    calls_stopped: Counts
+    partial: list[PartialForms] = Field(default_factory=list)
 
     @property
     def was_sent(self) -> bool:
@@ -83,6 +95,11 @@ class LogFiles:
                             yield line
                         else:
                             self.repeated_lines += 1
+
+    def why_empty(self) -> str:
+        if self.damaged_lines:
+            return f"all {self.damaged_lines} request lines are damaged. Give the log as the gateway wrote it."
+        return "found no request line. Give what `trseceval serve` wrote, as UTF-8 text, .gz, .bz2 or .xz."
 
     def _requests_in(self, path: Path) -> Iterator[LogLine]:
         self.files += 1

@@ -51,6 +51,4 @@ def _why_empty(totals: Audit, files: LogFiles) -> str:
         return f"no live request lies in the period; {totals.outside} lie outside it. Check --since and --until."
     if totals.replayed:
         return "the log holds only replay's requests, and an audit is of live ones."
-    if files.damaged_lines:
-        return f"all {files.damaged_lines} request lines are damaged. Give the log as the gateway wrote it."
-    return "found no request line. Give what `trseceval serve` wrote, as UTF-8 text, .gz, .bz2 or .xz."
+    return files.why_empty()
