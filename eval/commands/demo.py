@@ -18,7 +18,8 @@ _REPEATS = 2
 _HINTS = """
 The gateway is still running, between the bank and the bot. Try it:
 
-  curl {bank}/chat -d '{{"message": "Kayıtlı alıcılarım kimler?"}}'
+  curl {bank}/chat \\
+    -d '{{"message": "Kayıtlı alıcılarım kimler?"}}'
 
   curl {url}/chat/completions \\
     -H 'Content-Type: application/json' \\

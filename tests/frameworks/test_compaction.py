@@ -14,7 +14,9 @@ PARAMETERS = {"type": "object", "properties": {"name": {"type": "string"}, "iban
 SEND = {"role": "user", "content": "gönder"}
 
 
-@pytest.mark.parametrize("retains", [True])
+# The SDK types a retained user message as a model's, and warns when it is sent back.
+@pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
+@pytest.mark.parametrize("retains", [True, False])
 async def test_openai(retains, door, upstream):
     summary = {"type": "compaction", "id": "cmp_1", "encrypted_content": "gAAAA"}
     tools = [{"type": "function", "name": "transfer", "parameters": PARAMETERS}]
