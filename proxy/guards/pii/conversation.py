@@ -36,6 +36,8 @@ class Conversation:
     def entry_of(self, text: str, found: Found) -> Entry | None:
         if isinstance(found, Mention):
             return found.entry
+        if found.entity in self.detector.counted_only:  # Nobody's owner matters, so none is searched for.
+            return self.vault.look_up(found.entity, text) or self.vault.stranger(found.entity, text)
         return self.owners.entry_for(found.entity, found.value if isinstance(found, Encoded) else text)
 
     def _resolve(self, tag: str) -> Entry | None:

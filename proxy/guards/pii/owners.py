@@ -19,7 +19,10 @@ from recognizers_tr.allow import AllowList
 
 _LETTER_TIMES = 8
 """A message of up to so many times `pii.typed_limit` may be a long letter of the customer's own."""
-_MOST_SEARCHES = 64
+_MOST_SEARCHES, _MOST_SPOTS = 64, 4
+_MOST_SEARCHED = 2_000_000
+"""Characters that one answer may have searched for its values. Past that, a value is taken to have stood nowhere."""
+_PLACE_COST = 2000
 _MOST_RECORDS = 64
 _TYPED_REACH = 8000
 _LETTERS = {"c": "cç", "g": "gğ", "i": "iıİî", "o": "oö", "s": "sş", "u": "uüû", "a": "aâ"}
@@ -59,6 +62,7 @@ class Owners:
         self._strangers: dict[tuple[str, str], Entry] = {}
         self._typed_so_far = ""
         self._typed_read = 0
+        self._room = _MOST_SEARCHED
 
     def meet(self, spot: Spot) -> tuple[Entry, Claim, bool]:
         """Learn from one place. Also says whether the model may read the value there."""
@@ -259,11 +263,12 @@ class Owners:
         pattern = _any_spelling(entity, value)
         spots: list[Spot] = []
         for passage, scan in reversed(self.scans):
-            if is_models(passage) or len(spots) == 4:
+            if is_models(passage) or len(spots) == _MOST_SPOTS or len(source := self.source_of(passage)) > self._room:
                 continue
-            text = unescaped(self.source_of(passage))
-            if not (found := pattern.search(text)):
+            self._room -= len(source)
+            if not (found := pattern.search(text := unescaped(source))):
                 continue
+            self._room -= _PLACE_COST * len(scan.findings)
             before = [each for each in scan.findings if each.end <= found.start()]
             after = [each for each in scan.findings if each.start >= found.end()]
             if len(before) + len(after) == len(scan.findings):

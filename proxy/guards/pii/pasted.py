@@ -188,4 +188,4 @@ def _any_of(delimiters: list[str]) -> re.Pattern[str]:
 
 
 def is_summary(text: str) -> bool:
-    return re.search("summary|özet", text[:200], re.IGNORECASE) is not None
+    return _MACHINE.search(text, 0, 200) is not None

@@ -14,8 +14,6 @@ def wording_of(memory: SessionMemory, passages: Sequence[Passage], texts: Sequen
     if passage.part == "arguments":
         found = memory.wording(normal_json(texts[index]))
         return found[0] if found else None
-    if passage.origin != "assistant":
-        return None
     # The blocks of a message were filtered as one text, so each gets its share of that.
     near = range(max(0, index - _MOST_BLOCKS), min(len(passages), index + _MOST_BLOCKS))
     is_block = passage.part == "text" and len(passage.message) > 1

@@ -5,31 +5,36 @@ from collections.abc import Sequence
 
 from recognizers_tr import Finding
 
-_WHO = r"(?:müşteri|kullanıcı|hasta|üye|abone|sigortalı|kişi|customer|user|patient|member)"
+# One letter for one, so that offsets hold. A key such as `oturumdaki_musteri` reads as words.
+_PLAIN = str.maketrans("çğıöşüÇĞİÖŞÜI_\"'’", "cgiosucgiosui    ")
+_WHO = r"(?:musteri|kullanici|hasta|uye|abone|sigortali|yolcu|kisi|customer|user|patient|member)"
+_HOW = (
+    r"oturumdaki|oturum(?:u acik| acan| acmis)|giris yap(?:an|mis)|(?:kimligi )?dogrulanmis|konustugun|gorustugun|"
+    r"su anki|signed[- ]in|logged[- ]in|authenticated|current"
+)
 _LABEL = re.compile(
-    rf"(?:(?:oturumdaki|oturum(?:u açık(?: olan)?| açan| açmış(?: olan)?)|signed[- ]in|logged[- ]in|"
-    rf"authenticated) {_WHO}|giriş yap(?:an|mış(?: olan)?)(?: {_WHO})?|oturum sahibi)"
-    r"(?:n?[ıiuü]n)?(?: (?:adı|soyadı|bilgileri|bilgisi|profili|name|details|is))*(?!\w)[*_ ]*",
-    re.IGNORECASE,
+    rf"(?:(?:{_HOW})(?: olan)? {_WHO}|giris yap(?:an|mis(?: olan)?)|oturum sahibi)"
+    r"(?:n?[iu]n)?(?: (?:adi|soyadi|bilgileri|bilgisi|profili|name|details|is|tc si))*(?!\w)[* ]*"
 )
 _OWN_FIELD = (
-    r"(?:ad|adı|soyad|soyadı|isim|t\.?c\.?|tckn|kimlik|tel|telefon|telefonu|cep|gsm|e-?posta|e-?mail|mail|adres|adresi|"
-    r"iban|hesap|kart|plaka|doğum|tarihi|müşteri|abone|üye|üyelik|poliçe|protokol|no|numarası|kayıtlı|teslimat|fatura|"
-    r"ev|hat|ve|name|phone|address|segment)"
+    r"(?:ad|adi|soyad|soyadi|isim|t\.?c\.?|tckn|kimlik|tel|telefon|telefonu|cep|gsm|e-?posta|e-?mail|mail|adres|"
+    r"adresi|iban|hesap|kart|plaka|dogum|tarihi|musteri|abone|uye|uyelik|police|protokol|no|numarasi|kayitli|"
+    r"teslimat|fatura|ev|hat|ve|name|phone|address|segment)"
 )
-_OWN_LINE = re.compile(rf"\n[ \t*•-]*(?:{_OWN_FIELD}[ *]*){{1,4}}:[^\n]*", re.IGNORECASE)
+_OWN_LINE = re.compile(rf"\n[ \t*•-]*(?!musteri[ *]*:)(?:{_OWN_FIELD}[ *]*){{1,4}}:[^\n]*")
 _ITEM_LINE = re.compile(r"\n[^\n:]{1,40}:[^\n]+|\n[ \t]*[{}\[\]*•-][^\n]*")
 _SOMEBODY_ELSE = re.compile(
-    r"\b(?:eş[i:]|anne|baba|çocu|oğlu|kızı|yakın|alıcı|temsilci|danışman|diğer|başka|önceki|acil durum|kefil|lehtar|"
-    r"doktor|hekim|şube|spouse|payee|agent|other|emergency)",
-    re.IGNORECASE,
+    r"\b(?:es[i:]|anne|baba|cocu|oglu|kizi|yakin|alici|temsilci|danisman|diger|baska|onceki|acil durum|kefil|lehtar|"
+    r"doktor|hekim|sube|acente|magaza|cagri|santral|destek|karsi|spouse|payee|agent|other|emergency)"
 )
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)")
-_OWN_SENTENCE = re.compile(rf"\s*(?:{_OWN_FIELD}\b ?){{1,4}}:", re.IGNORECASE)
+_OWN_SENTENCE = re.compile(rf"\s*(?:{_OWN_FIELD}\b ?){{1,4}}:")
 
 
 def signed_in(text: str, findings: Sequence[Finding]) -> range:
     """The stretch that describes them: from the first such label, up to whatever may be about somebody else."""
+    plain = text.translate(_PLAIN).lower()
+    text = plain if len(plain) == len(text) else ""
     starts = {finding.start for finding in findings}
     labels = _LABEL.finditer(text)
     label = next(
@@ -41,8 +46,8 @@ def signed_in(text: str, findings: Sequence[Finding]) -> range:
     at, names = label.end(), 0
     for finding in (each for each in findings if label.end() <= each.start < end):
         between = text[at : finding.start]
-        names += finding.entity == "PERSON" and "soyad" not in between.lower()[-12:].removeprefix("ad")
-        ended = (stop := _SENTENCE_END.search(between.replace("T.C.", "TC  "))) and not _OWN_SENTENCE.match(
+        names += finding.entity == "PERSON" and "soyad" not in between[-12:].removeprefix("ad")
+        ended = (stop := _SENTENCE_END.search(between.replace("t.c.", "tc  "))) and not _OWN_SENTENCE.match(
             between, stop.end()
         )
         if ended or names > 1 or _SOMEBODY_ELSE.search(between):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from proxy.errors import Rejection
 from proxy.guards.pii.entry import Entry
@@ -21,6 +22,7 @@ class Vault:
         """The values that later texts are searched for, each with its entity, in the order in which they came."""
         self._searched: set[str] = set()
         self._known, self._known_count = Known(), 0
+        self._normal = cache(canonical)
         self._keys = keys
         self._limit = limit
         self._by_value: dict[tuple[str, str], list[Entry]] = {}
@@ -42,7 +44,7 @@ class Vault:
         """The value's, which is made if need be. `is_given`: the application spells it so."""
         namesakes = self._by_spelling.get((entity, value))
         if namesakes is None:
-            namesakes = self._by_value.setdefault((entity, canonical(entity, value)), [])
+            namesakes = self._by_value.setdefault((entity, self._normal(entity, value)), [])
             self._by_spelling[entity, value] = namesakes
         if entity != "PERSON":
             return namesakes[0] if namesakes else self._add(entity, value, origin, namesakes)
@@ -97,7 +99,7 @@ class Vault:
         return self._by_spelling.get((entity, value)) or self._by_value.get((entity, canonical(entity, value)), [])
 
     def _add(self, entity: str, value: str, origin: str, namesakes: list[Entry]) -> Entry:
-        normal = canonical(entity, value)
+        normal = self._normal(entity, value)
         entry = Entry(entity, value, self._new_tag(entity, f"{normal}:{value}" if namesakes else normal), origin)
         # `AYSE YILMAZ` is how an old system prints the customer's own name.
         if value.isascii() and value.isupper() and (own := next((e for e in namesakes if e.restored), None)):
