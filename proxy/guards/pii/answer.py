@@ -10,14 +10,14 @@ from proxy.guards.pii.conversation import Conversation
 from proxy.guards.pii.encoded import Encoded
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.fitting import Fitter
-from proxy.guards.pii.memory import Span
+from proxy.guards.pii.memory import ValueSpan
 from proxy.guards.pii.partial import HIDDEN
-from proxy.guards.pii.placeholders import Mention
+from proxy.guards.pii.placeholders import Reference
 from proxy.guards.pii.policy import PiiCounts
 from proxy.guards.pii.reading import Found
 from proxy.guards.text.json_escapes import Escapes
 from proxy.guards.text.json_writer import Writer
-from recognizers_tr import Finding, canonical
+from recognizers_tr import SPECIAL, Finding, canonical
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _UNKNOWN = (
@@ -38,7 +38,7 @@ class AnswerMasker:
         """Why the tool cannot have these arguments. It waits until the other guards have judged the call."""
         self.shifts: list[tuple[int, int]] = []
         """Where each replacement ended in the model's text, and how many characters it added."""
-        self.spans: list[Span] = []
+        self.spans: list[ValueSpan] = []
         """The values in `delivered`."""
         self.delivered: list[str] = []
         """Without its escapes. Kept only for session memory."""
@@ -97,7 +97,7 @@ class AnswerMasker:
     def _write_found(self, write: Callable[[str], None], piece: str, found: Found) -> None:
         self.saw_value = True
         entry = self._conversation.entry_of(piece, found)
-        shown = self._for_placeholder(found, entry) if isinstance(found, Mention) else self._for_value(found, entry)
+        shown = self._for_placeholder(found, entry) if isinstance(found, Reference) else self._for_value(found, entry)
         if self.stopped:
             return
         if not isinstance(found, Encoded):
@@ -130,13 +130,13 @@ class AnswerMasker:
         start, end, is_whole = self._size, self._size + len(shown), "***" not in shown
         if entry is None or not is_whole:
             tag = entry.tag if entry and not entry.is_missed and not entry.is_shown else ""
-            self.spans.append(Span(start, end, "", tag, False, 0, 0))
+            self.spans.append(ValueSpan(start, end, "", tag, False, 0, 0))
         elif entry.is_secret:
             self.wrote_secret |= self._reader is Reader.CUSTOMER
         elif (entry.is_shown or self._policy.restores_all) and entry.origin not in ("declared", "model"):
-            self.spans.append(Span(start, end, entry.entity, entry.tag, True, int(entry.own), int(entry.public)))
+            self.spans.append(ValueSpan(start, end, entry.entity, entry.tag, True, int(entry.own), int(entry.public)))
 
-    def _for_placeholder(self, mention: Mention, entry: Entry | None) -> str | None:
+    def _for_placeholder(self, reference: Reference, entry: Entry | None) -> str | None:
         if self._reader in (Reader.PROVIDER, Reader.OPERATOR):
             return None
         if entry is None or self._writer.in_url():
@@ -145,7 +145,7 @@ class AnswerMasker:
                     failure("placeholder_in_url", _IN_URL) if entry else failure("unknown_placeholder", _UNKNOWN)
                 )
                 return None
-            self._tally.placeholders[mention.entity] += 1
+            self._tally.placeholders[reference.entity] += 1
             return HIDDEN
         if self._reader is Reader.TOOL:
             is_date = entry.entity == "BIRTH_DATE" and _ISO_DATE.fullmatch(canonical(entry.entity, entry.value))
@@ -165,7 +165,7 @@ class AnswerMasker:
         self._tally.found["response", entry.origin, entry.entity] += 1
         if self._reader is Reader.TOOL or (entry.is_missed and entry.entity in detector.counted_only):
             return None
-        if entry.origin == "model" and entry.entity in detector.special:  # Said of nobody whom the request names.
+        if entry.origin == "model" and entry.entity in SPECIAL:  # Said of nobody whom the request names.
             return None
         if self._reader is Reader.PROVIDER:
             self.stopped = None if entry.is_shown or self._policy.restores_all else Stop("pii")

@@ -7,7 +7,7 @@ from proxy.guards.pii.encoded import Encoded
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.memory import SessionMemory
 from proxy.guards.pii.owners import Owners
-from proxy.guards.pii.placeholders import Lookup, Mention
+from proxy.guards.pii.placeholders import Lookup, Reference
 from proxy.guards.pii.policy import PiiPolicy
 from proxy.guards.pii.reading import Found, Reading
 from proxy.guards.pii.returns import Returns
@@ -30,11 +30,14 @@ class Conversation:
 
     def reading(self) -> Reading:
         return Reading(
-            self.policy.placeholders, Lookup(self._resolve, self.owners.stood), self.detector, self.vault.known
+            self.policy.placeholders,
+            Lookup(self._resolve, self.owners.stood),
+            self.detector.for_answers,
+            self.vault.known,
         )
 
     def entry_of(self, text: str, found: Found) -> Entry | None:
-        if isinstance(found, Mention):
+        if isinstance(found, Reference):
             return found.entry
         if found.entity in self.detector.counted_only:  # Nobody's owner matters, so none is searched for.
             return self.vault.look_up(found.entity, text) or self.vault.stranger(found.entity, text)

@@ -5,11 +5,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from proxy.settings.pii import Owner
+from recognizers_tr import SECRETS
 
 _MOST_SOURCES = 8
-SECRETS = frozenset(("CVV", "CARD_EXPIRY", "PASSWORD", "OTP"))
-"""A tool gets them. They are never shown back, and never stored."""
-
 Record = tuple[str | int, ...]
 """A tool call's id, then the steps to an object in its result. A record holds those that begin with it."""
 
@@ -80,6 +78,7 @@ class Entry:
 
     @property
     def is_secret(self) -> bool:
+        """A tool gets it. It is never shown back, and never stored."""
         return self.entity in SECRETS
 
     @property

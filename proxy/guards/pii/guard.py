@@ -24,7 +24,7 @@ from proxy.guards.pii.client_schema import ClientSchema
 from proxy.guards.pii.conversation import Conversation
 from proxy.guards.pii.entry import Entry, Source
 from proxy.guards.pii.fitting import Fitter
-from proxy.guards.pii.memory import SessionMemory, as_row, from_row, normal_json
+from proxy.guards.pii.memory import SessionMemory, as_row, from_row
 from proxy.guards.pii.policy import NO_TOOL, ORIGINS, PiiCounts, PiiPolicy
 from proxy.guards.pii.request import QUESTION_CHARS, RequestMasker
 from proxy.guards.pii.schemas import widened
@@ -162,10 +162,12 @@ class PiiGuard(Guard):
             if is_named and masker.spans and text.kind is Kind.TEXT:
                 memory.delivered("".join(masker.delivered), masker.spans)
             if is_named and masker.spans and text.kind is Kind.TOOL:
-                memory.called(text.written, (span.tag for span in masker.spans))
+                memory.called(self.vault.recognisable(text.written), (span.tag for span in masker.spans))
             if self.context.signed_answer and not self.context.stops and (masker.saw_value or text.raw != text.written):
                 is_call = text.kind is Kind.TOOL
-                memory.signed(normal_json(text.written) if is_call else text.written, text.raw, masker.shifts)
+                memory.signed(
+                    self.vault.recognisable(text.written) if is_call else text.written, text.raw, masker.shifts
+                )
         # What is declared comes with each request, and what is public needs no placeholder.
         entries = (each for each in self.vault.entries() if each.origin != "declared" and self.vault.is_searched(each))
         return memory.stored([*entries, *self._made_known] if is_named else [])

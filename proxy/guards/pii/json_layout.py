@@ -5,7 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,7 @@ _WRAPPERS = frozenset(("results", "result", "data", "items", "list", "rows", "so
 _TOOL_VERB = re.compile(
     r" (?:by|of|for|near) .*|(?: (?:ara|bul|getir|listele|sorgula|listesi|bilgisi|info|details?|search|list))+\Z"
 )
+_ROW_KEYS = frozenset(("id", "no", "kod", "code", "il", "ilce", "city", "district"))
 _STRICTNESS = ("public", "customer", "other")
 
 
@@ -54,18 +55,19 @@ class _Records:
 class JsonLayout:
     def __init__(self, source: str, text: str, findings: Sequence[Finding], tool: str, *, is_system: bool) -> None:
         self._source, self._text, self._findings = source, text, findings
-        self._tool = words_of(tool)
+        self._words_of = cache(words_of)  # Rows repeat their keys.
+        self._tool = self._words_of(tool)
         self._is_system = is_system
         self._in_key: set[int] = set()
         self._paths = self._follow() if opens_like_json(source) else [None] * len(findings)
         self.holds_all = None not in self._paths
         self.identifiers, self.matters, self.people = (_Records(self._paths) for _ in range(3))
-        self._described: dict[Path, tuple[str, bool]] = {}
+        self._described: dict[Path, tuple[str, str]] = {}
         self._field_names: dict[str | int, str] = {}
 
     def is_in_persons_record(self, index: int, near: Surroundings) -> bool:
         path = self._paths[index] or ()
-        keys = [words_of(step) for step in path if isinstance(step, str)]
+        keys = [self._words_of(step) for step in path if isinstance(step, str)]
         # The last key is the value's label, in which a later word decides: `hastanin_doktoru`.
         return self.identifiers.hold(path) or any(map(public.PERSON_KEY.search, keys[:-1]))
 
@@ -78,30 +80,33 @@ class JsonLayout:
         before, after = text[max(0, finding.start - _REACH) : finding.start], text[finding.end : finding.end + _REACH]
         quote = '"' if '"' in before else "'"
         before, after = before.rpartition(quote)[2], after.partition(quote)[0]
-        keys = [words_of(step) for step in path if isinstance(step, str)]
-        names, has_personal_key = self._description(_record_of(path))
-        above = " ".join([self._tool, *keys[:-1]])
-        is_personal = has_personal_key or self.matters.hold(path) or _is_personal(above)
+        keys = [self._words_of(step) for step in path if isinstance(step, str)]
+        names, siblings = self._description(_record_of(path))
+        has_personal_key = public.PERSON_KEY.search(f"{siblings} , {names}") is not None
+        is_personal = has_personal_key or self.matters.hold(path) or _is_personal(" ".join([self._tool, *keys[:-1]]))
         key = keys[-1] if keys else ""
-        if not key or public.NAME_LABEL.fullmatch(key):
-            # A bare `name` is that of whatever the key above it, or else the tool, lists.
-            holder = next((each for each in reversed(keys[:-1]) if each not in _WRAPPERS), None)
-            key = f"{holder or ('' if is_personal else _TOOL_VERB.sub('', self._tool))} {key}"
-        elif len(keys) > 1 and public.ROLE_LABEL.fullmatch(keys[-2]) and finding.entity != "PERSON":
+        holder = next((each for each in reversed(keys[:-1]) if each not in _WRAPPERS), "")
+        if finding.entity != "PERSON":
             # The agency of somebody's policy. Without a name of its own, a `servis` may be a visit to their home.
-            is_own = not (has_personal_key or self.people.is_among(path)) and (names or keys[-2] != "servis")
-            key = f"{keys[-2]} in {key}" if is_own else key
+            is_own = not (has_personal_key or self.people.is_among(path)) and (names or "servis" not in holder)
+            key = f"{holder} in {key}" if is_own and public.PREMISES_LABEL.search(holder) else key
+        elif not key or public.NAME_LABEL.fullmatch(key):
+            listed = holder or ("" if is_personal else _TOOL_VERB.sub("", self._tool))
+            if public.lists_roles(listed, key, siblings) or public.PERSON_KEY.search(listed):
+                key = f"{listed} {key}"
+        is_personal |= finding.entity == "PERSON" and public.REVIEW.search(siblings) is not None
         sentences = SENTENCE.split(before)
         clauses = CLAUSE.split(sentences[-1])
         label = f"{key} {clauses[-1]}" if len(sentences) == len(clauses) == 1 else clauses[-1]
         return Surroundings(
-            label=words_of(label),
-            lead=words_of(sentences[-1].partition(":")[0] if ":" in sentences[-1] else key),
-            after=words_of(CLAUSE.split(after, maxsplit=1)[0]),
-            around=words_of(" ".join([self._tool, *keys, names, before, after])),
+            label=self._words_of(label),
+            lead=self._words_of(sentences[-1].partition(":")[0] if ":" in sentences[-1] else key),
+            after=self._words_of(CLAUSE.split(after, maxsplit=1)[0]),
+            around=self._words_of(" ".join([self._tool, *keys, names, before, after])),
             is_system=self._is_system,
             has_person=self.people.hold(path),
-            is_personal=is_personal or (finding.entity == "PERSON" and _is_personal(words_of(f"{before} {after}"))),
+            is_personal=is_personal
+            or (finding.entity == "PERSON" and _is_personal(self._words_of(f"{before} {after}"))),
         )
 
     def marked(self, marks: Marks) -> list[Owner | None]:
@@ -152,15 +157,15 @@ class JsonLayout:
         if not isinstance(step, str) or not _FIELD_NAME.fullmatch(step) or re.search(r"\d\d", step):
             return "[*]"
         if step not in self._field_names:
-            spaced = f"Müşteri: {words_of(step).title()}"
-            is_data = not self._name_words.isdisjoint(words_of(step).split()) or (
+            spaced = f"Müşteri: {self._words_of(step).title()}"
+            is_data = not self._name_words.isdisjoint(self._words_of(step).split()) or (
                 not self._is_vocabulary(step) and bool(find(spaced))
             )
             self._field_names[step] = "[*]" if is_data else f".{step}"
         return "[*]" if self._is_table(above) and not self._is_vocabulary(step) else self._field_names[step]
 
     def _is_vocabulary(self, key: str) -> bool:
-        return public.names_a_field(words_of(key))
+        return public.names_a_field(self._words_of(key))
 
     def _is_table(self, path: Path) -> bool:
         """An object whose members are objects with the same keys lists them by some id."""
@@ -191,13 +196,16 @@ class JsonLayout:
             return None
         return node
 
-    def _description(self, record: Path) -> tuple[str, bool]:
-        """What the object calls itself, and whether one of its keys shows it to be about a person."""
+    def _description(self, record: Path) -> tuple[str, str]:
+        """What the object calls itself, and its keys."""
         if record not in self._described:
             node = node if isinstance(node := self._node(record), dict) else {}
-            names = " ".join(name[:_REACH] for key in _NAMING_KEYS if isinstance(name := node.get(key), str))
-            keys = " , ".join(words_of(str(key)) for key in islice(node, _MOST_KEYS))
-            self._described[record] = names, bool(public.PERSON_KEY.search(f"{keys} , {words_of(names)}"))
+            names = [name[:_REACH] for key in _NAMING_KEYS if isinstance(name := node.get(key), str)]
+            keys = [self._words_of(str(key)) for key in islice(node, _MOST_KEYS)]
+            # A row that opens with `"magaza": "Moda"` is that shop's.
+            opening = next((key for key in keys if key not in _ROW_KEYS), "")
+            names += [opening] if public.PREMISES_LABEL.search(opening) else []
+            self._described[record] = self._words_of(" ".join(names)), " , ".join(keys)
         return self._described[record]
 
     @cached_property
@@ -208,7 +216,7 @@ class JsonLayout:
     @cached_property
     def _name_words(self) -> set[str]:
         names = (self._text[each.start : each.end] for each in self._findings if each.entity == "PERSON")
-        return set(words_of(" ".join(names)).split())
+        return set(self._words_of(" ".join(names)).split())
 
     @cached_property
     def _blanked(self) -> str:

@@ -1,7 +1,6 @@
 """What a session remembers after its turns were trimmed, summarised or compacted. Bounded, and with no secret."""
 
 import hashlib
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -21,7 +20,7 @@ _LEAST_CONTEXT = 12
 _MOST_TRIES = 64
 
 
-class Span(NamedTuple):
+class ValueSpan(NamedTuple):
     """A value in a delivered text, with the owner that it had then."""
 
     start: int
@@ -41,7 +40,7 @@ class Delivered(NamedTuple):
     """The text of its first span, by which it is found inside a longer text."""
     after: str
     """A digest of the conversation before it. Two answers may read alike and mean different people."""
-    spans: Sequence[Span]
+    spans: Sequence[ValueSpan]
 
 
 def digest_of(text: str) -> str:
@@ -111,13 +110,13 @@ class SessionMemory:
         tags = {span[3] for answer in self._answers for span in answer.spans if not span[4]}
         return [entry for tag in sorted(tags) if (entry := self.entry(tag))]
 
-    def spans_in(self, text: str, *, is_answer: bool) -> list[Span]:
+    def spans_in(self, text: str, *, is_answer: bool) -> list[ValueSpan]:
         """Of the delivered texts that have come back: as an earlier answer, or inside a summary or a transcript."""
         if not self._answers:
             return []
         if is_answer and (same := self._by_digest.get(digest_of(text.strip()))):
             return self._placed(same, len(text) - len(text.lstrip()))
-        spans: list[Span] = []
+        spans: list[ValueSpan] = []
         for anchor in [anchor for anchor in self._by_anchor if anchor in text]:
             for start, same in self._returns(text, anchor):
                 spans += self._placed(same, start)
@@ -125,10 +124,10 @@ class SessionMemory:
 
     def passed_in(self, arguments: str) -> list[str]:
         """The tags of the values that were restored in a call which has come back."""
-        return self._calls.get(digest_of(normal_json(arguments)), []) if self._calls else []
+        return self._calls.get(digest_of(arguments), []) if self._calls else []
 
     def called(self, arguments: str, tags: Iterable[str]) -> None:
-        self._calls[digest_of(normal_json(arguments))] = list(dict.fromkeys(tags))[:_MOST_PASSED]
+        self._calls[digest_of(arguments)] = list(dict.fromkeys(tags))[:_MOST_PASSED]
 
     def wording(self, delivered: str) -> tuple[str, Shifts] | None:
         """As the model wrote a text of a signed turn, and how that was changed."""
@@ -136,7 +135,7 @@ class SessionMemory:
         found = self._wordings.get(name + self._after) or self._wordings.get(name)
         return (delivered if found[0] is None else found[0], found[1]) if found else None
 
-    def delivered(self, text: str, spans: Sequence[Span]) -> None:
+    def delivered(self, text: str, spans: Sequence[ValueSpan]) -> None:
         lead, text = len(text) - len(text.lstrip()), text.strip()
         spans = [span._replace(start=span.start - lead, end=span.end - lead) for span in spans[:_MOST_SPANS]]
         answer = Delivered(digest_of(text), len(text), text[spans[0].start : spans[0].end], self._after, spans)
@@ -187,24 +186,16 @@ class SessionMemory:
                 if lead <= at and (same := self._by_digest.get(digest_of(text[at - lead : at - lead + length]))):
                     yield at - lead, same
 
-    def _placed(self, same: list[Delivered], start: int) -> list[Span]:
+    def _placed(self, same: list[Delivered], start: int) -> list[ValueSpan]:
         """Where answers that read alike disagree, the conversation before them decides, or else nothing does."""
         chosen = [answer for answer in same if answer.after == self._after] or same
-        spans = [Span(*span) for span in chosen[0].spans]
+        spans = [ValueSpan(*span) for span in chosen[0].spans]
         others = [{tuple(span[:4]) for span in answer.spans} for answer in chosen[1:]]
         return [
             span._replace(start=start + span.start, end=start + span.end, tag=span.tag if agreed else "")
             for span in spans
             for agreed in [all(span[:4] in each for each in others)]
         ]
-
-
-def normal_json(arguments: str) -> str:
-    """A client parses a call's arguments, and writes them again in its own way."""
-    try:
-        return json.dumps(json.loads(arguments), sort_keys=True)
-    except (ValueError, RecursionError):
-        return arguments
 
 
 def _newest(items: list[Any], sizes: list[int], room: int) -> list[Any]:

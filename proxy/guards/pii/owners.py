@@ -6,20 +6,20 @@ from functools import cached_property
 
 from proxy.guards._guard import Passage
 from proxy.guards.pii import announced, pasted, public
-from proxy.guards.pii.entry import SECRETS, Basis, Claim, Entry, Record, Source
+from proxy.guards.pii.entry import Basis, Claim, Entry, Record, Source
 from proxy.guards.pii.places import Place, places_of
 from proxy.guards.pii.policy import PiiPolicy
 from proxy.guards.pii.scans import Scan
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import unescaped
 from proxy.protocol.evidence import Directives
-from recognizers_tr import Finding, canonical
+from recognizers_tr import SECRETS, Finding, canonical
 from recognizers_tr._scan.folding import fold
 from recognizers_tr.allow import AllowList
 
 _LETTER_TIMES = 8
 """A message of up to so many times `pii.typed_limit` may be a long letter of the customer's own."""
-_MOST_SEARCHES, _MOST_SPOTS = 64, 4
+_MOST_SEARCHES, _MOST_OCCURRENCES = 64, 4
 _MOST_SEARCHED = 2_000_000
 """Characters that one answer may have searched for its values. Past that, a value is taken to have stood nowhere."""
 _PLACE_COST = 2000
@@ -29,7 +29,7 @@ _LETTERS = {"c": "cç", "g": "gğ", "i": "iıİî", "o": "oö", "s": "sş", "u":
 _NOWHERE = Place()
 
 
-class Spot:
+class Occurrence:
     """One finding in its passage."""
 
     __slots__ = ("at", "finding", "index", "passage", "question", "scan", "text")
@@ -64,14 +64,14 @@ class Owners:
         self._typed_read = 0
         self._room = _MOST_SEARCHED
 
-    def meet(self, spot: Spot) -> tuple[Entry, Claim, bool]:
+    def meet(self, occurrence: Occurrence) -> tuple[Entry, Claim, bool]:
         """Learn from one place. Also says whether the model may read the value there."""
-        passage, entity, value = spot.passage, spot.finding.entity, spot.value
+        passage, entity, value = occurrence.passage, occurrence.finding.entity, occurrence.value
         is_words = passage.origin in ("user", "assistant") and passage.part != "result"
-        is_typed = passage.origin == "user" and self._is_typed(spot)
+        is_typed = passage.origin == "user" and self._is_typed(occurrence)
         entry = self._vault.entry(entity, value, "user" if is_typed else _origin(passage), is_given=not is_words)
         is_new = not entry.sources
-        claim = self._claim(spot, entry, is_typed)
+        claim = self._claim(occurrence, entry, is_typed)
         if is_new and not is_typed and not claim.own and passage.origin != "system" and self._was_typed(entry):
             entry.take(self._typed(entity, Basis.TYPED))
         if passage.part == "arguments":
@@ -82,7 +82,7 @@ class Owners:
         entry.take(claim)
         entry.is_typed |= is_typed
         if passage.part == "result":
-            self._note_record(spot, entry)
+            self._note_record(occurrence, entry)
         is_open = not entry.is_private or bool(claim.public) or (is_words and passage.part == "text")
         return entry, claim, entry.is_public and is_open and not claim.is_private
 
@@ -97,14 +97,14 @@ class Owners:
             entry.public = Basis.MARKED
         if len(self._strangers) < _MOST_SEARCHES:
             self._strangers[entity, value] = entry
-            for spot in self._spots_of(entity, value):
-                is_typed = spot.passage.origin == "user" and self._is_typed(spot)
-                claim = self._claim(spot, entry, is_typed)
+            for occurrence in self._occurrences_of(entity, value):
+                is_typed = occurrence.passage.origin == "user" and self._is_typed(occurrence)
+                claim = self._claim(occurrence, entry, is_typed)
                 entry.origin = claim.source.origin if entry.origin == "model" else entry.origin
                 entry.take(claim)
                 entry.is_typed |= is_typed
-                if spot.passage.part == "result":
-                    self._note_record(spot, entry)
+                if occurrence.passage.part == "result":
+                    self._note_record(occurrence, entry)
         return entry
 
     def stood(self, text: str) -> bool:
@@ -112,38 +112,42 @@ class Owners:
         pairs = zip(self.passages, self.texts, strict=True)
         return any(text in written for passage, written in pairs if not is_models(passage))
 
-    def origin_at(self, spot: Spot) -> str:
-        return "user" if spot.passage.origin == "user" and self._is_typed(spot) else _origin(spot.passage)
+    def origin_at(self, occurrence: Occurrence) -> str:
+        return (
+            "user"
+            if occurrence.passage.origin == "user" and self._is_typed(occurrence)
+            else _origin(occurrence.passage)
+        )
 
     def is_typed_at(self, passage: Passage, at: int) -> bool:
         return passage.origin == "user" and any(at in stretch for stretch in self._stretches(passage, None))
 
-    def _claim(self, spot: Spot, entry: Entry, is_typed: bool) -> Claim:
-        passage, entity, policy = spot.passage, entry.entity, self._policy
+    def _claim(self, occurrence: Occurrence, entry: Entry, is_typed: bool) -> Claim:
+        passage, entity, policy = occurrence.passage, entry.entity, self._policy
         if is_typed:
-            claim = self._typed_claim(spot, entry)
+            claim = self._typed_claim(occurrence, entry)
         elif is_models(passage):
             # An author whom an earlier answer named: the client has read it already.
-            is_read = passage.part == "text" and spot.finding.bare and not entry.sources
+            is_read = passage.part == "text" and occurrence.finding.bare and not entry.sources
             claim = Claim(Source(passage.origin), restored=is_read or policy.shows(passage.origin, entity))
             if not entry.sources and self._is_public_by_itself(entity, entry.value):
                 claim = claim._replace(public=Basis.INFERRED)
         else:
-            claim = self._supplied_claim(spot, entry)
+            claim = self._supplied_claim(occurrence, entry)
         is_private = claim.is_private or (entry.is_private and not claim.public)
         if not is_private and self._policy.is_allowed(entity, entry.value):
             return claim._replace(public=Basis.MARKED)
         return claim
 
-    def _typed_claim(self, spot: Spot, entry: Entry) -> Claim:
-        finding, scan = spot.finding, spot.scan
+    def _typed_claim(self, occurrence: Occurrence, entry: Entry) -> Claim:
+        finding, scan = occurrence.finding, occurrence.scan
         scan.announced = scan.announced or {}
-        if spot.index not in scan.announced:
-            scan.announced[spot.index] = (
-                announced.is_announced(spot.text, finding.start, finding.end, entry.entity, spot.question),
-                entry.entity == "PERSON" and announced.is_relative(spot.text, finding.start),
+        if occurrence.index not in scan.announced:
+            scan.announced[occurrence.index] = (
+                announced.is_announced(occurrence.text, finding.start, finding.end, entry.entity, occurrence.question),
+                entry.entity == "PERSON" and announced.is_relative(occurrence.text, finding.start),
             )
-        is_own, is_relative = scan.announced[spot.index]
+        is_own, is_relative = scan.announced[occurrence.index]
         if is_own:
             return self._typed(entry.entity, Basis.DECLARED)
         if is_relative:
@@ -156,9 +160,9 @@ class Owners:
         restored = self._policy.shows("user", entity)
         return Claim(Source("user"), basis if restored or entity in SECRETS else Basis.NONE, restored=restored)
 
-    def _supplied_claim(self, spot: Spot, entry: Entry) -> Claim:
-        passage, entity, policy = spot.passage, entry.entity, self._policy
-        place, origin = self._place(spot), _origin(passage)
+    def _supplied_claim(self, occurrence: Occurrence, entry: Entry) -> Claim:
+        passage, entity, policy = occurrence.passage, entry.entity, self._policy
+        place, origin = self._place(occurrence), _origin(passage)
         tool = passage.tool if passage.part == "result" else None
         source = Source(origin, tool or "", place.field if tool else "")
         claim = Claim(source, restored=policy.shows(origin, entity), is_private=place.is_private)
@@ -176,18 +180,18 @@ class Owners:
             return claim._replace(public=Basis.INFERRED)
         return claim
 
-    def _place(self, spot: Spot) -> Place:
-        scan, passage = spot.scan, spot.passage
+    def _place(self, occurrence: Occurrence) -> Place:
+        scan, passage = occurrence.scan, occurrence.passage
         if not self.infers:
             return _NOWHERE
         if scan.places is None:
             tool = passage.tool or ""
             marks, is_system = self._policy.marks.get(tool, ()), passage.origin == "system"
             scan.places = places_of(self.source_of(passage), scan.findings, tool=tool, marks=marks, is_system=is_system)
-        return scan.places[spot.index]
+        return scan.places[occurrence.index]
 
-    def _note_record(self, spot: Spot, entry: Entry) -> None:
-        passage, place = spot.passage, self._place(spot)
+    def _note_record(self, occurrence: Occurrence, entry: Entry) -> None:
+        passage, place = occurrence.passage, self._place(occurrence)
         if len(entry.records) < _MOST_RECORDS:
             record: Record = (passage.call_id or str(passage.index), *place.record)
             entry.records.add(record)
@@ -201,11 +205,11 @@ class Owners:
         calls = (text for each, text in pairs if each.part == "arguments" and each.call_id == result.call_id)
         return any(entry.value in unescaped(text) for text in calls)
 
-    def _is_typed(self, spot: Spot) -> bool:
-        finding = spot.finding
-        stretches = self._stretches(spot.passage, spot.scan)
-        last = spot.at + finding.end - finding.start - 1
-        if not any(spot.at in stretch and last in stretch for stretch in stretches):
+    def _is_typed(self, occurrence: Occurrence) -> bool:
+        finding = occurrence.finding
+        stretches = self._stretches(occurrence.passage, occurrence.scan)
+        last = occurrence.at + finding.end - finding.start - 1
+        if not any(occurrence.at in stretch and last in stretch for stretch in stretches):
             return False
         size, limit = sum(map(len, stretches)), self._policy.settings.typed_limit
         if size <= limit or self._directives.typed is not None:
@@ -213,8 +217,8 @@ class Owners:
         # So long a text may be a document with no delimiters. It is believed only about its writer.
         if size > _LETTER_TIMES * limit or finding.entity in self._declared:
             return False
-        return announced.is_announced(spot.text, finding.start, finding.end, finding.entity, "") or (
-            finding.entity == "PERSON" and announced.is_signature(spot.text, finding.start, finding.end)
+        return announced.is_announced(occurrence.text, finding.start, finding.end, finding.entity, "") or (
+            finding.entity == "PERSON" and announced.is_signature(occurrence.text, finding.start, finding.end)
         )
 
     def _stretches(self, passage: Passage, scan: Scan | None) -> list[range]:
@@ -258,12 +262,16 @@ class Owners:
             return bool(known) and AllowList(known[-_MOST_SEARCHES:]).covers(entity, value)
         return public.is_public_anywhere(entity, value)
 
-    def _spots_of(self, entity: str, value: str) -> list[Spot]:
+    def _occurrences_of(self, entity: str, value: str) -> list[Occurrence]:
         """Its first place in each of a few passages, where it is no part of a value that was found."""
         pattern = _any_spelling(entity, value)
-        spots: list[Spot] = []
+        occurrences: list[Occurrence] = []
         for passage, scan in reversed(self.scans):
-            if is_models(passage) or len(spots) == _MOST_SPOTS or len(source := self.source_of(passage)) > self._room:
+            if (
+                is_models(passage)
+                or len(occurrences) == _MOST_OCCURRENCES
+                or len(source := self.source_of(passage)) > self._room
+            ):
                 continue
             self._room -= len(source)
             if not (found := pattern.search(text := unescaped(source))):
@@ -273,8 +281,10 @@ class Owners:
             after = [each for each in scan.findings if each.start >= found.end()]
             if len(before) + len(after) == len(scan.findings):
                 findings = (*before, Finding(*found.span(), entity), *after)
-                spots.append(Spot(passage, text, Scan(findings), len(before), passage.offset + found.start()))
-        return spots
+                occurrences.append(
+                    Occurrence(passage, text, Scan(findings), len(before), passage.offset + found.start())
+                )
+        return occurrences
 
     def source_of(self, passage: Passage) -> str:
         return self.texts[self._indices[id(passage)]]

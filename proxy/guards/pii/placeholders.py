@@ -16,7 +16,7 @@ _OPEN_BRACKET = re.compile(
 )
 
 
-class Mention(NamedTuple):
+class Reference(NamedTuple):
     """A placeholder in a text. One that the model invented, or damaged beyond repair, has no entry."""
 
     entity: str
@@ -50,17 +50,17 @@ class PlaceholderSyntax:
         self._beginnings = {"\\", *(each.lower() for each in (*beginnings, *plain, *(f"{name}\\" for name in names)))}
         self._longest_beginning = max(map(len, self._beginnings))
 
-    def split(self, text: str, lookup: Lookup, *, final: bool) -> tuple[list[tuple[str, Mention | None]], str]:
+    def split(self, text: str, lookup: Lookup, *, final: bool) -> tuple[list[tuple[str, Reference | None]], str]:
         """The settled pieces of `text`, and the tail that may still become a placeholder."""
-        pieces: list[tuple[str, Mention | None]] = []
+        pieces: list[tuple[str, Reference | None]] = []
         done = at = 0
         settled = len(text) if final else self._settled(text, 0)
         while ("_" in text or "[" in text) and (match := self._pattern.search(text, at)) and match.start() < settled:
             if (found := self._read(match, lookup)) is None:
                 at = match.start() + 1
                 continue
-            end, mention = found
-            pieces += (text[done : match.start()], None), (text[match.start() : end], mention)
+            end, reference = found
+            pieces += (text[done : match.start()], None), (text[match.start() : end], reference)
             done = at = end
             if done > settled:
                 settled = self._settled(text, done)
@@ -77,7 +77,7 @@ class PlaceholderSyntax:
         word = text[first:].translate(_PLAIN_I).lower()
         return next((first + at for at in range(len(word)) if word[at:] in self._beginnings), len(text))
 
-    def _read(self, match: re.Match[str], lookup: Lookup) -> tuple[int, Mention] | None:
+    def _read(self, match: re.Match[str], lookup: Lookup) -> tuple[int, Reference] | None:
         """Where the placeholder ends, unless it is none: `CARD_accepted`, or the text of a link."""
         form = "closed" if match["closed"] else "open" if match["open"] else "loose"
         entity, written = match[form].replace("\\", ""), match[f"{form}_tag"]
@@ -89,13 +89,13 @@ class PlaceholderSyntax:
             tag, end = tag[:TAG_LENGTH], match.start(f"{form}_tag") + TAG_LENGTH
             entry = lookup.resolve(tag)
         if entry:
-            return end if form == "closed" else _after_hint(match.string, end, entry), Mention(entry.entity, entry)
+            return end if form == "closed" else _after_hint(match.string, end, entry), Reference(entry.entity, entry)
         if form == "loose" or entity not in self._entities or "_" not in (match["gap"] or "_"):
             is_ours = entity in self._entities or (form != "loose" and entity.upper() in self._entities)
             is_invented = is_ours and _TAG.fullmatch(tag) and not lookup.stood(f"{entity}_{written}")
         else:
             is_invented = written == tag or len(tag) == TAG_LENGTH
-        return (end, Mention(entity.upper(), None)) if is_invented else None
+        return (end, Reference(entity.upper(), None)) if is_invented else None
 
 
 def _after_hint(text: str, end: int, entry: Entry) -> int:

@@ -36,7 +36,7 @@ def places_of(
     text = unescaped(source)
     values = [text[finding.start : finding.end] for finding in findings]
     json = JsonLayout(source, text, findings, tool, is_system=is_system)
-    layout = json if json.holds_all else ProseLayout(text, findings, is_system=is_system)
+    layout = json if json.holds_all else ProseLayout(text, findings, tool, is_system=is_system)
     for index, finding in enumerate(findings):
         if public.identifies(finding.entity, values[index]):
             layout.identifiers.add(index)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from proxy.guards.pii.detector import Detector
-from proxy.guards.pii.entry import SECRETS, Entry
+from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.json_layout import Marks
 from proxy.guards.pii.partial import HIDDEN, partial_form
 from proxy.guards.pii.pasted import TypedText
@@ -16,6 +16,7 @@ from proxy.guards.pii.scans import ScanCache
 from proxy.guards.pii.schemas import WideningCache
 from proxy.settings import Settings
 from proxy.settings.pii import Owner
+from recognizers_tr import SECRETS
 from recognizers_tr.allow import AllowList
 
 ORIGINS = ("declared", "user", "context", "document", "system", "tool", "assistant", "other", "model")

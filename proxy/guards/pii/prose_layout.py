@@ -28,6 +28,7 @@ _HEADING = re.compile(
 )
 _CONDITION = re.compile(r".*(?:rs[ae]|[dt][iu]g[iu]nd[ae])(?: |\Z)")
 """`Müşteri isterse` labels nothing."""
+_ITEM = re.compile(r"\s*(?:[-*•|]|\d{1,3}[.)]) ")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -62,8 +63,9 @@ class _Offsets:
 class ProseLayout:
     """A record is a paragraph. A system prompt is one long paragraph about many things, so there it is less."""
 
-    def __init__(self, text: str, findings: Sequence[Finding], *, is_system: bool) -> None:
-        self._text = blanked(text, findings)
+    def __init__(self, text: str, findings: Sequence[Finding], tool: str, *, is_system: bool) -> None:
+        self._tool = words_of(tool)
+        self._source, self._text = text, blanked(text, findings)
         self._findings = findings
         self._is_system = is_system
         self.identifiers, self.matters, self.people = (_Offsets(findings) for _ in range(3))
@@ -72,16 +74,16 @@ class ProseLayout:
         finding = self._findings[index]
         if self.identifiers.within(*self._sentence(finding)):
             return True
-        first, last = self._paragraph(finding.start)
+        first, last = self._record(finding)
         is_name = finding.entity == "PERSON"
         if self._is_system:
-            if public.has_role(near) if is_name else public.is_labelled_organisation(near):
+            if public.has_role(near) if is_name else self._stands_apart(finding):
                 return False
             label = public.untitled(near.label)
             if is_name and label and not public.NAME_LABEL.search(label) and near.lead:
                 return False  # `Kardiyoloji: Dr. Ak`
-            line = self._line(finding)
-            return self.identifiers.within(first, self._line_end(line[1] + 1, last) if is_name else line[1])
+            end = self._line(finding)[1]
+            return self.identifiers.within(first, self._line_end(end + 1, last) if is_name else end)
         if not is_name and public.is_labelled_organisation(near):
             # A sentence of its own about an office, where lines of labels would make one record.
             before, after = self._around(finding)
@@ -99,17 +101,19 @@ class ProseLayout:
     def surroundings(self, index: int) -> Surroundings:
         finding = self._findings[index]
         before, after = self._around(finding)
-        first, last = self._paragraph(finding.start)
+        first, last = self._record(finding)
         heading, line = self._heading(finding.start), self._line(finding)
         lines = before.split("\n")
         # In a system prompt, `Adres:` is the company's if the line above or below it is.
         context = [*lines[-2:], *after.split("\n")[:2]] if self._is_system else [lines[-1], after.partition("\n")[0]]
-        before, after = SENTENCE.split(before)[-1], SENTENCE.split(after, maxsplit=1)[0]
+        opening, closing = self._sentence(finding)
+        before, after = self._text[opening : finding.start], self._text[finding.end : closing]
         sentence, is_name = words_of(f"{before} {after}"), finding.entity == "PERSON"
         if self._is_system:
-            last = line[1] if not is_name else self._sentence(finding)[1]
+            last = closing if is_name else line[1]
+            first, last = (opening, closing) if not is_name and self._stands_apart(finding) else (first, last)
         label = words_of(CLAUSE.split(before)[-1])
-        is_under_person = public.PERSON_KEY.search(heading) is not None
+        is_under_person = public.PERSON_KEY.search(f"{self._tool} , {heading}") is not None
         return Surroundings(
             label=_CONDITION.sub("", label) if self._is_system else label,
             lead=words_of(before.partition(":")[0].rpartition("\0")[2]) if ":" in before else self._list_name(heading),
@@ -118,13 +122,32 @@ class ProseLayout:
             is_system=self._is_system,
             has_person=is_under_person or self.people.within(first, last),
             is_personal=is_under_person
-            or self.matters.within(*(self._sentence(finding) if self._is_system else (first, last)))
-            or (not self._is_system and public.PERSONAL_MATTER.search(f"{heading} {sentence}") is not None),
+            or self.matters.within(*((opening, closing) if self._is_system else (first, last)))
+            or (
+                not self._is_system and public.PERSONAL_MATTER.search(f"{self._tool} {heading} {sentence}") is not None
+            ),
         )
+
+    def _stands_apart(self, finding: Finding) -> bool:
+        """A system prompt's sentence about the company is no part of the customer's record above it."""
+        opening, closing = self._sentence(finding)
+        value = self._source[finding.start : finding.end].lower()
+        return public.names_organisation(_CONDITION.sub("", words_of(self._text[opening:closing])), value)
+
+    def _record(self, finding: Finding) -> tuple[int, int]:
+        """Its paragraph, or its item in a list of shops. A line of sentences about an office ends one."""
+        (first, last), (start, end) = self._paragraph(finding.start), self._line(finding)
+        line = self._text[start:end].rstrip()
+        if finding.entity != "PERSON" and _ITEM.match(line) and public.lists_premises(self._heading(finding.start)):
+            return start, end
+        if finding.entity != "PERSON" and line.endswith("."):
+            lead = words_of(line.partition(":")[0].partition("\0")[0])
+            return (first, end) if public.PREMISES_LABEL.search(lead) else (first, last)
+        return first, last
 
     def _cues(self, heading: str, context: list[str], sentence: str) -> str:
         """Instructions speak of customers all the time, which says nothing of a value in another sentence."""
-        words = f"{heading} {words_of(' '.join(context))}"
+        words = f"{self._tool} {heading} {words_of(' '.join(context))}"
         return f"{public.PERSON_KEY.sub('', words)} {sentence}" if self._is_system else words
 
     def _list_name(self, heading: str) -> str:
@@ -135,11 +158,16 @@ class ProseLayout:
         return text[max(0, finding.start - _REACH) : finding.start], text[finding.end : finding.end + _REACH]
 
     def _sentence(self, finding: Finding) -> tuple[int, int]:
-        before, after = self._around(finding)
+        breaks = self._sentence_breaks
+        after = bisect_left(breaks, (finding.start, 0))
         return (
-            finding.start - len(SENTENCE.split(before)[-1]),
-            finding.end + len(SENTENCE.split(after, maxsplit=1)[0]),
+            max(breaks[after - 1][1] if after else 0, finding.start - _REACH),
+            min(breaks[after][0] if after < len(breaks) else len(self._text), finding.end + _REACH),
         )
+
+    @cached_property
+    def _sentence_breaks(self) -> list[tuple[int, int]]:
+        return [found.span() for found in SENTENCE.finditer(self._text)]
 
     def _line(self, finding: Finding) -> tuple[int, int]:
         before, after = self._around(finding)

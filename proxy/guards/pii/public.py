@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from recognizers_tr import canonical
+from recognizers_tr._scan.folding import fold
 
 OPEN_ENTITIES = ("PERSON", "PHONE", "EMAIL", "ADDRESS", "IBAN")
 """No other is ever inferred to be public."""
@@ -48,35 +49,38 @@ PERSONAL_MATTER = _words(
 """A record about one of these names private people, whatever their titles."""
 _ORGANISATION = _words(
     "sube magaza bayi acente santral cagri_merkez iletisim_merkez genel_mudurl genel_merkez merkez ofis isletme "
-    "mudurlu musteri_hizmet destek danisma(?!n) hastane poliklini klini eczane laboratuvar servis yol_yardim "
+    "mudurlu musteri_hizmet destek danisma(?!n) hastane poliklini klini eczane laboratuvar servis yol_yardim cekici "
     "hasar_ihbar asistans sirketimiz kurumsal iade_adres iade_depo depomuz adresimiz telefonumuz numaramiz hattimiz "
-    "teslim_nokta teslimat_nokta gel_al faks bize_ulas sekreter resepsiyon showroom branch store dealer agenc hospital "
-    "clinic pharmac headquarter office call_cent customer_service support hotline helpline service_cent repair_shop "
-    "return_address warehouse pickup_point our_address",
-    "hatti birimi departmani atm atms fax shop shops garage garages depo deposu",
+    "teslim_nokta teslimat_nokta gel_al faks bize_ulas komisyon bakanlig belediye baskanlig hakem_heyet sekreter "
+    "posta_adresimiz resepsiyon showroom branch store dealer agenc hospital clinic pharmac headquarter office "
+    "call_cent customer_service support hotline helpline service_cent repair_shop return_address warehouse "
+    "pickup_point our_address",
+    "hatti kurumu birligi birimi departmani atm atms fax shop shops garage garages depo deposu",
 )
 _OBLIQUE = re.compile(r"(?:[iu]?m[iu]z|s[iu]n)?(?:y?[ae]|[dt][ae]n?)\b")
 """In `şubeye bildirdiği adres`, the address is not the branch's."""
 _SERVED_PLACE = re.compile(r"(?<!yetkili )(?<!anlasmali )(?<!teknik )(?<!oto )servis adres")
 """To a telecom, that is the subscriber's home."""
 _NUMBERED = re.compile(r"(?:numarali|nolu|no lu|adresindeki)(?: [a-z]+){1,3}")
+_NAMED_PREMISES = re.compile(r"[a-z ]{1,60}(?:iade merkezi|deposu|subesi|magazasi|genel mudurlugu),")
 _REFERRAL = _words(
-    "yonlendir arayin arayabil aramasini aramalarini ulasabil ulasin yazabil yurt_?disi", "iletisim yazisma"
+    "yonlendir bize arayin arayabil aramasini aramalarini ulasabil ulasin yazabil yurt_?disi", "iletisim yazisma"
 )
 _PAYABLE = _words(
-    "bagis vakf vakif(?!bank|lar) derne kizilay ornek orneg hesabimiz hesaplarimiz iban_?imiz sirket_hesa sirket_iban "
-    "sirketimiz firma_hesa kurumsal_hesa tahsilat_hesa donat charit foundation example sample our_account "
-    "company_account company_iban",
+    "bagis(?!ci) vakf vakif(?!bank|lar) derne kizilay ornek orneg hesabimiz hesaplarimiz iban_?imiz sirket_hesa "
+    "sirket_iban sirketimiz firma_hesa kurumsal_hesa tahsilat_hesa prim_odeme odeme_hesa donat charit foundation "
+    "example sample our_account company_account company_iban",
     "a_s ltd sti afad losev",
 )
 _FIELD = _words(
     "adres address telefon phone mobil email posta iban account hesa kart card number numara", "no id tc tckn tel"
 )
 _MAILBOX = _any(
-    "destek info bilgi iletisim randevu kvkk satis iade hasar sikayet musteri kurumsal muhasebe fatura siparis basvuru "
-    "kariyer yardim hizmetleri hizmet teknik guvenlik hukuk basin pazarlama operasyon provizyon police abonelik iptal "
-    "cagri merkezi iliskileri hasta haklari servis ik kargo magaza sube acente bayi cozum itiraz tazminat tahsilat "
-    "saglik support help contact sales service billing claims returns privacy security hello no-?reply customer care"
+    "destek evrak merhaba info bilgi iletisim randevu kvkk satis iade hasar sikayet musteri kurumsal muhasebe fatura "
+    "siparis basvuru kariyer yardim hizmetleri hizmet teknik guvenlik hukuk basin pazarlama operasyon provizyon police "
+    "abonelik iptal cagri merkezi iliskileri hasta haklari servis ik kargo magaza sube acente bayi cozum itiraz "
+    "tazminat tahsilat saglik support help contact sales service billing claims returns privacy security hello "
+    "no-?reply customer care"
 )
 _ROLE_MAILBOX = re.compile(rf"{_MAILBOX}(?:[._-]?{_MAILBOX}){{0,2}}@")
 _FREE_MAIL = re.compile(
@@ -88,15 +92,30 @@ _TITLE = re.compile(rf"(?<![a-z]){_TITLES}\Z")
 _COURTESY = re.compile(rf"(?:(?:\A| )(?:{_TITLES}|sayin|sn))+\Z")
 _ENDING = r"(?:s|(?:l[ae]r)?(?:s?[iu]|[iu]?[mn][iu]z)?)"
 _NAME = r"(?: (?:ad|adi|ismi|soyad|soyadi|full|name|names|unvani))*"
-_ROLE = _any(
+_PROFESSION = _any(
     "doktor hekim bashekim cerrah avukat noter eczaci diyetisyen psikolog fizyoterapist hemsire teknisyen tekniker "
-    "eksper kurye temsilci danisman mudur yonetici baskan kurucu yazar cevirmen yonetmen sanatci tasarimci ceo doctor "
-    "physician dentist surgeon technician adjuster courier representative advisor manager founder author artist "
-    "designer marka urun tarife paket kampanya bolum sube magaza firma sirket kurum acente bayi servis hastane eczane "
-    "satici koleksiyon brand product plan tariff package campaign department branch branches store company merchant "
-    "carrier model agency agencies dealer hospital pharmacy pharmacies seller shop garage collection"
+    "eksper kurye temsilci danisman mudur yonetici baskan kurucu yetkili sorumlu cevirmen yonetmen sanatci tasarimci "
+    "ceo doctor physician dentist surgeon technician adjuster courier representative advisor manager founder artist "
+    "designer"
 )
-ROLE_LABEL = re.compile(rf"(?<![a-z]){_ROLE}{_ENDING}{_NAME}\Z")
+_PREMISES = _any(
+    "sube magaza acente bayi hastane klinik eczane ofis branch branches store agency agencies dealer hospital clinic "
+    "pharmacy pharmacies shop garage office"
+)
+_WARES = _any("marka urun koleksiyon satici brand product collection merchant seller")
+# A bare name under one of these is as likely that of its subscriber, its addressee or its employee.
+_LOOSE = _any(
+    "tarife paket kampanya bolum firma sirket kurum servis plan tariff package campaign department company carrier "
+    "model"
+)
+ROLE_LABEL = re.compile(rf"(?<![a-z])(?:{_PROFESSION}|{_PREMISES}|{_WARES}|{_LOOSE}){_ENDING}{_NAME}\Z")
+PREMISES_LABEL = re.compile(rf"(?<![a-z])(?:{_PREMISES}|servis){_ENDING}{_NAME}\Z")
+_LISTS_PEOPLE = re.compile(rf"(?<![a-z])({_PROFESSION}){_ENDING}\Z")
+_LISTS_THINGS = re.compile(
+    rf"(?<![a-z])(?:({_PREMISES}|{_WARES}){_ENDING}|(tarife|paket|kampanya|servis|plan)(?:l[ae]r|s))\Z"
+)
+_AUTHOR = re.compile(rf"(?<![a-z])(?:yazar|author){_ENDING}{_NAME}\Z")
+REVIEW = re.compile("yorum|comment|review|mesaj|message")
 NAME_LABEL = re.compile(
     r"(?:(?<![a-z])(?:ad|adi|isim|ismi|soyad|soyadi|adsoyad|full|fullname|name|title|baslik|unvan) ?)+\Z"
 )
@@ -104,7 +123,7 @@ _COMPANY_AFTER = re.compile(
     _any(
         "a_s ltd sigorta holding bank bankasi hastanesi klinigi eczanesi vakfi dernegi universitesi magazasi subesi "
         "kargo lojistik otomotiv oto_servis elektronik mobilya tekstil kuyumculuk tarifesi paketi kampanyasi marka "
-        "markali acentesi aracilik iletisim ticaret koleksiyonu"
+        "markali kizilay yesilay oto kaporta giyim gida market optik acentesi aracilik iletisim ticaret koleksiyonu"
     )
     + r"(?![a-z])"
 )
@@ -150,7 +169,8 @@ def is_public_anywhere(entity: str, value: str) -> bool:
 
 def is_public(entity: str, value: str, near: Surroundings) -> bool:
     if entity == "PERSON":
-        return has_role(near) or (has_title(near) and not near.is_personal)
+        is_company = _COMPANY_AFTER.fullmatch(fold(value).rpartition(" ")[2]) is not None and not is_subject(near)
+        return has_role(near) or ((has_title(near) or is_company) and not near.is_personal)
     if entity in ("PHONE", "ADDRESS") and is_labelled_organisation(near):
         return True
     if is_labelled_personal(near.label):
@@ -163,6 +183,9 @@ def is_public(entity: str, value: str, near: Surroundings) -> bool:
         return True
     if near.has_person or near.is_personal or _SERVED_PLACE.search(near.label):
         return False
+    # `İade Merkezi, Orhanlı Mah. …` may be found as one address.
+    if entity == "ADDRESS" and _NAMED_PREMISES.match(fold(value)):
+        return not is_labelled_personal(near.around)
     return _has_cue(_ORGANISATION, near) or (near.is_system and _has_cue(_REFERRAL, near))
 
 
@@ -172,8 +195,22 @@ def has_role(near: Surroundings) -> bool:
         return False
     if near.is_system and (_PERSONA_BEFORE.search(near.label) or _PERSONA_AFTER.match(near.after)):
         return True
-    label = untitled(near.label)
-    return bool(ROLE_LABEL.search(near.lead if label in ("", "ve") else label) or _COMPANY_AFTER.match(near.after))
+    label = near.lead if untitled(near.label) in ("", "ve") else untitled(near.label)
+    if _AUTHOR.search(label):  # Of a book, and not of a review.
+        return not near.is_personal
+    return bool(ROLE_LABEL.search(label) or _COMPANY_AFTER.match(near.after))
+
+
+def lists_premises(heading: str) -> bool:
+    is_personal = PERSON_KEY.search(heading) or PERSONAL_MATTER.search(heading)
+    return not is_personal and re.search(rf"(?<![a-z])(?:{_PREMISES}|servis)l[ae]r", heading) is not None
+
+
+def lists_roles(holder: str, key: str, keys: str) -> bool:
+    """Whether a bare name `key`, beside these `keys`, is that of what the key above it or the tool is named for."""
+    is_personal = "soyad" in key or "full" in key
+    role = _LISTS_PEOPLE.search(holder) or (None if is_personal else _LISTS_THINGS.search(holder))
+    return role is not None and not re.search(rf"(?<![a-z]){role[role.lastindex or 0]}{_NAME}(?: ,|\Z)", keys)
 
 
 def has_title(near: Surroundings) -> bool:
@@ -203,6 +240,12 @@ def is_labelled_organisation(near: Surroundings) -> bool:
     if not cues or PERSONAL_MATTER.search(label, cues[-1].end()) or _SERVED_PLACE.search(label):
         return False
     return not is_labelled_personal(near.label)
+
+
+def names_organisation(words: str, value: str = "") -> bool:
+    """And no person. A role mailbox names one by itself."""
+    is_named = _ORGANISATION.search(words) or _PAYABLE.search(words) or _ROLE_MAILBOX.match(value)
+    return bool(is_named) and not (PERSON_KEY.search(words) or _PRIVATE_PLACE.search(words))
 
 
 def is_labelled_personal(words: str) -> bool:

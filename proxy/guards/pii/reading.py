@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from proxy.guards.pii.detector import Detector
 from proxy.guards.pii.encoded import Encoded, EncodedStream
 from proxy.guards.pii.pieces import PieceStream, cut, feed_in_slices
-from proxy.guards.pii.placeholders import Lookup, Mention, PlaceholderSyntax
+from proxy.guards.pii.placeholders import Lookup, PlaceholderSyntax, Reference
 from recognizers_tr import Finding, Known
 from recognizers_tr._scan.stream import Piece
 
-Found = Mention | Finding | Encoded
+Found = Reference | Finding | Encoded
 
 
 class Reading:
@@ -19,7 +19,7 @@ class Reading:
         self._stream: PieceStream | None = None
         self._encoded = EncodedStream(lookup.stood)
         self._tail = ""
-        self._mentions: deque[tuple[int, str, Mention]] = deque()
+        self._references: deque[tuple[int, str, Reference]] = deque()
         self._fed = self._passed = self._covered = 0
 
     def feed(self, text: str, *, final: bool) -> list[tuple[str, Found | None]]:
@@ -36,10 +36,10 @@ class Reading:
         """The recognizers pass over a plain placeholder, but would take a hint's district or name for a value."""
         pieces, self._tail = self._syntax.split(self._tail + text, self._lookup, final=final)
         parts = []
-        for piece, mention in pieces:
-            parts.append(_standing_in(mention) if mention else piece)
-            if mention:
-                self._mentions.append((self._fed, piece, mention))
+        for piece, reference in pieces:
+            parts.append(_standing_in(reference) if reference else piece)
+            if reference:
+                self._references.append((self._fed, piece, reference))
             self._fed += len(parts[-1])
         return "".join(parts)
 
@@ -54,21 +54,21 @@ class Reading:
     def _unblanked(self, text: str, finding: Finding | None) -> Iterator[tuple[str, Found | None]]:
         start, end = self._passed, self._passed + len(text)
         self._passed = end
-        if self._covered <= start and not (self._mentions and self._mentions[0][0] < end):
+        if self._covered <= start and not (self._references and self._references[0][0] < end):
             yield text, finding
             return
         while self._covered < end:
             at = max(start, self._covered)
-            stop = min(self._mentions[0][0], end) if self._mentions else end
+            stop = min(self._references[0][0], end) if self._references else end
             if rest := text[at - start : stop - start]:
                 # Of a value that runs through a placeholder, only a part with digits tells anything.
                 yield rest, finding if any(map(str.isdigit, rest)) else None
             if stop == end:
                 return
-            _, piece, mention = self._mentions.popleft()
-            self._covered = stop + len(_standing_in(mention))
-            yield piece, mention
+            _, piece, reference = self._references.popleft()
+            self._covered = stop + len(_standing_in(reference))
+            yield piece, reference
 
 
-def _standing_in(mention: Mention) -> str:
-    return f"[{mention.entity}_aaaaaaaa]"
+def _standing_in(reference: Reference) -> str:
+    return f"[{reference.entity}_aaaaaaaa]"

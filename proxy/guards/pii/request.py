@@ -11,7 +11,7 @@ from proxy.guards._guard import GuardedRequest, Passage, Shifts
 from proxy.guards.pii.conversation import Conversation
 from proxy.guards.pii.entry import Basis, Claim, Entry, Source
 from proxy.guards.pii.hints import with_hint
-from proxy.guards.pii.owners import Spot, is_models
+from proxy.guards.pii.owners import Occurrence, is_models
 from proxy.guards.pii.policy import PiiCounts
 from proxy.guards.pii.returns import Returned
 from proxy.guards.pii.scans import Scan, Scans, is_in_conversation
@@ -86,7 +86,9 @@ class RequestMasker:
             scan = scans.of(index, digest, asked)
             is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
             masked, shifts = (source, ()) if is_plain else self._masked(passage, scan, asked)
-            if passage.signed_turn and (wording := wording_of(memory, passages, self._owners.texts, index)):
+            if passage.signed_turn and (
+                wording := wording_of(memory, self._vault, passages, self._owners.texts, index)
+            ):
                 masked, shifts = wording, ()
                 conversation.returns.wake(wording, with_owner=True)
             self._owners.scans.append((passage, scan))
@@ -115,7 +117,7 @@ class RequestMasker:
         taken = {offset for swap in swaps for offset in range(swap.start, swap.end)}
         for index, at in enumerate(_offsets(source, text, scan.findings)):
             finding = scan.findings[index]
-            placeholder = self._of_finding(Spot(passage, text, scan, index, passage.offset + at, question))
+            placeholder = self._of_finding(Occurrence(passage, text, scan, index, passage.offset + at, question))
             if placeholder and not (taken and taken.issuperset(range(finding.start, finding.end))):
                 swaps.append(_Swap(finding.start, finding.end, placeholder))
         if not swaps:
@@ -130,24 +132,24 @@ class RequestMasker:
             return None
         return _Swap(returned.start, returned.end, self._placeholder(entry, text, returned.start, returned.end))
 
-    def _of_finding(self, spot: Spot) -> str | None:
-        finding, passage, detector = spot.finding, spot.passage, self._policy.detector
+    def _of_finding(self, occurrence: Occurrence) -> str | None:
+        finding, passage, detector = occurrence.finding, occurrence.passage, self._policy.detector
         entity = finding.entity
         if entity in detector.refused:
             self.refused = self.refused or entity
-        if entity in detector.counted_only and not self._vault.look_up(entity, spot.value):
+        if entity in detector.counted_only and not self._vault.look_up(entity, occurrence.value):
             if passage.new:
-                self._tally.found["request", self._owners.origin_at(spot), entity] += 1
+                self._tally.found["request", self._owners.origin_at(occurrence), entity] += 1
                 self._tally.unmasked["counted", entity] += 1
             return None
-        entry, claim, is_public = self._owners.meet(spot)
+        entry, claim, is_public = self._owners.meet(occurrence)
         if passage.new and not (is_public and self._policy.is_allowed(entity, entry.value)):
             self._tally.found["request", claim.source.origin, entity] += 1
             if is_public:
                 self._tally.unmasked["public", entity] += 1
             elif entry in self._declared:
                 self._tally.declared[entity, "missed" if finding.aided else "caught"] += 1
-        return None if is_public else self._placeholder(entry, spot.text, finding.start, finding.end)
+        return None if is_public else self._placeholder(entry, occurrence.text, finding.start, finding.end)
 
     def _placeholder(self, entry: Entry, text: str, start: int, end: int) -> str:
         self._search_for(entry)

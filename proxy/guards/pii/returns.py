@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from proxy.guards._guard import Passage
 from proxy.guards.pii.entry import Basis, Claim, Entry, Source
-from proxy.guards.pii.memory import SessionMemory, Span
+from proxy.guards.pii.memory import SessionMemory, ValueSpan
 from proxy.guards.pii.owners import Owners
 from proxy.guards.pii.partial import FORM, HIDDEN
 from proxy.guards.pii.pasted import is_summary
@@ -37,7 +37,7 @@ class Returns:
         if self._memory.has_values and "_" in text and passage.part != "result":
             self.wake(text, with_owner=passage.origin == "assistant")
         if self._memory.has_values and passage.part == "arguments":
-            for tag in self._memory.passed_in(passage.text):
+            for tag in self._memory.passed_in(self._vault.recognisable(passage.text)):
                 self._entry(tag, with_owner=True)
         if passage.origin not in ("user", "assistant", "system") or passage.part in ("result", "arguments"):
             return []
@@ -89,7 +89,7 @@ class Returns:
         self._woken.append(self._vault.adopt(entry))
         return self._woken[-1]
 
-    def _of_span(self, span: Span, text: str, passage: Passage) -> Returned:
+    def _of_span(self, span: ValueSpan, text: str, passage: Passage) -> Returned:
         entry = self._entry(span.tag, with_owner=False)
         if not span.is_whole:
             return Returned(span.start, span.end, entry)

@@ -3,10 +3,9 @@
 import re
 from bisect import bisect_right
 
-from proxy.guards.pii.entry import SECRETS, Entry
+from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.spellings import spellings
-from recognizers_tr import Finding
-from recognizers_tr.entities import identifies
+from recognizers_tr import SECRETS, SPECIAL, Finding
 
 _LONGEST_SHORT = 6
 _MOST = 64
@@ -23,7 +22,7 @@ class ShortValues:
 
     def add(self, entry: Entry) -> None:
         entity, value = entry.entity, entry.value
-        is_short = value.isalpha() if entity == "PERSON" else len(value) < _LONGEST_SHORT or not identifies(entity)
+        is_short = value.isalpha() if entity == "PERSON" else len(value) < _LONGEST_SHORT or entity in SPECIAL
         if (is_short or entry.is_secret or entity == "BIRTH_DATE") and value not in self._entities:
             is_date = entity in ("BIRTH_DATE", "CARD_EXPIRY")
             self._entities |= dict.fromkeys([value, *(spellings(entity, value) if is_date else ())], entity)

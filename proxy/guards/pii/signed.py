@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from proxy.guards._guard import Passage, Shifts
-from proxy.guards.pii.memory import SessionMemory, normal_json
+from proxy.guards.pii.memory import SessionMemory
+from proxy.guards.pii.vault import Vault
 
 _MOST_BLOCKS = 256
 
 
-def wording_of(memory: SessionMemory, passages: Sequence[Passage], texts: Sequence[str], index: int) -> str | None:
+def wording_of(
+    memory: SessionMemory, vault: Vault, passages: Sequence[Passage], texts: Sequence[str], index: int
+) -> str | None:
     """`texts` are the passages as the client sent them."""
     passage = passages[index]
     if passage.part == "arguments":
-        found = memory.wording(normal_json(texts[index]))
+        found = memory.wording(vault.recognisable(texts[index]))
         return found[0] if found else None
     # The blocks of a message were filtered as one text, so each gets its share of that.
     near = range(max(0, index - _MOST_BLOCKS), min(len(passages), index + _MOST_BLOCKS))

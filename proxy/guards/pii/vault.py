@@ -1,5 +1,7 @@
 """The personal data of one conversation: an entry for each value."""
 
+import contextlib
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -7,12 +9,14 @@ from functools import cache
 
 from proxy.errors import Rejection
 from proxy.guards.pii.entry import Entry
+from proxy.guards.pii.spellings import spellings
 from proxy.keys import Keys
 from recognizers_tr import Known, canonical
 from recognizers_tr._scan.folding import fold
 
 TAG_LENGTH = 8
 _MOST_SAME_NAME = 3
+_MOST_SECRETS = 64
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -29,6 +33,7 @@ class Vault:
         self._by_spelling: dict[tuple[str, str], list[Entry]] = {}
         self._by_tag: dict[str, Entry] = {}
         self._entries: list[Entry] = []
+        self._secrets: list[Entry] = []
         self._by_name_word: dict[str, list[tuple[Entry, int, int]]] = {}
         """Each name that has the word, with the word's place in it and the number of its words."""
         self._lone_names: dict[str, list[Entry]] = {}
@@ -90,6 +95,15 @@ class Vault:
         """For a value that the conversation does not hold, such as one that the model came up with."""
         return Entry(entity, value, self._new_tag(entity, canonical(entity, value)), "model", is_missed=True)
 
+    def recognisable(self, arguments: str) -> str:
+        """A call's arguments, however a client writes them again. Without secrets: a CVV's hash gives it away."""
+        with contextlib.suppress(ValueError, RecursionError):
+            arguments = json.dumps(json.loads(arguments), sort_keys=True)
+        for entry in self._secrets[:_MOST_SECRETS]:
+            for spelling in (entry.value, *spellings(entry.entity, entry.value)):
+                arguments = arguments.replace(json.dumps(spelling)[1:-1], "")
+        return arguments
+
     def is_part_of_public_name(self, name: str) -> bool:
         """`Dr. Demirtaş`, or `Hakan Bey`."""
         holders = [{each[0] for each in self._by_name_word.get(word, ())} for word in _words_of(name)]
@@ -113,6 +127,8 @@ class Vault:
         self._by_tag[entry.tag] = entry
         self._entries.append(entry)
         namesakes.append(entry)
+        if entry.is_secret:
+            self._secrets.append(entry)
         if entry.entity == "PERSON":
             self._index_name(entry)
 

@@ -6,7 +6,7 @@ import pytest
 
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.guard import PiiGuard
-from proxy.guards.pii.memory import SessionMemory, Span
+from proxy.guards.pii.memory import SessionMemory, ValueSpan
 from tests.proxy import wire
 from tests.proxy.dialects.scripted import answer_with, both_ways, thinking
 from tests.proxy.guards.pii.kit import IBAN, OTHER_IBAN, assistant, body_of, called, turn_of, user
@@ -173,7 +173,7 @@ def test_it_stays_bounded_and_holds_no_secret():
         memory = SessionMemory(stored)
         for passage in range(3):
             memory.reach(b"%03d%03d" % (turn, passage), is_models=False)
-        memory.delivered(f"Yanıt {turn}: ***** *****", [Span(10, 15, "", "a", False, 0, 0)] * 2)
+        memory.delivered(f"Yanıt {turn}: ***** *****", [ValueSpan(10, 15, "", "a", False, 0, 0)] * 2)
         memory.signed(str(turn), "söz " * 250, [])
         entries = [Entry("EMAIL", f"{turn}@ornek.com", f"t{turn}", "tool"), Entry("CVV", "417x", "cvv", "user")]
         stored = memory.stored(entries)
