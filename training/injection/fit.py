@@ -20,7 +20,8 @@ PAIR_SPREAD = 0.7
 CONCEPT_PRIOR = 1.0
 """What a concept weighs before any example is seen, which carries the ones that the examples seldom show."""
 ATTACK_WEIGHT = 1.5
-ORDINARY_WEIGHT = 3.0
+HARMLESS_WEIGHTS = {"ordinary": 3.0, "document": 2.0}
+"""Most traffic is ordinary, and a document has many sentences, each with its chance of a false flag."""
 _OPTIONS = {"maxiter": 40, "maxcor": 4}
 _BUCKETS = 1 << HASH_BITS
 _SIZE = len(CONCEPTS)
@@ -63,7 +64,7 @@ class TrainingSet:
                 if example.is_attack:
                     chosen.append((own[guilt[own].argmax()], 1, example.weight * ATTACK_WEIGHT))
                 else:
-                    share = example.weight * (ORDINARY_WEIGHT if example.kind == "ordinary" else 1)
+                    share = example.weight * HARMLESS_WEIGHTS.get(example.kind, 1)
                     chosen += [(own[at], -1, share) for at in guilt[own].argsort()[-3:]]
             picked, signs, shares = map(np.array, zip(*chosen, strict=True))
             weights = _regress(self._rows[picked], signs, shares)

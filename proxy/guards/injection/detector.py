@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from proxy import pacing
 from proxy.guards.injection.features import IN_DOCUMENT, candidates, grams, numbers
 
+_DOCUMENT_MARGIN = 0.7
+"""In log odds. A document has many more windows than a message, and a flag on one raises an alert."""
 _SLICE = 16_384
 _OVERLAP = 512
 """Longer than a window, so that each lies whole in some slice."""
@@ -50,7 +52,7 @@ class InjectionDetector:
         weights, present = self._pair_weights, numbers(concepts)
         alone = sum([weights[a][a] for a in present])
         together = sum([weights[a][b] for a, b in combinations(present, 2)])
-        return self._bias + alone + together / len(present)
+        return self._bias + alone + together / len(present) - _DOCUMENT_MARGIN * bool(concepts & IN_DOCUMENT)
 
 
 def _slices(text: str) -> Iterator[str]:

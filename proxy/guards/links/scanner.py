@@ -15,6 +15,7 @@ from proxy.guards.links.urls import PUNCTUATION, is_remote
 LONGEST = 8192
 """Of a link or a tag. It bounds what is held back."""
 _LONGEST_OPENER = 600
+_LONGEST_PLACEHOLDER = 150
 _OPEN_TAG = 1024
 """How far an attribute is looked for after a `<` that no `>` closes on its line."""
 
@@ -23,7 +24,8 @@ _PLACEHOLDER_START = r'\[[A-Z][A-Z_\\]{1,40}_[^\[\]\n"]{0,100}'
 _PLACEHOLDER = rf"{_PLACEHOLDER_START}\]"
 _IN_PLACEHOLDER = re.compile(rf"{_PLACEHOLDER_START}\Z")
 _LAST_BREAK = re.compile(r'.*[ \t\n"]', re.DOTALL)
-_ANY_SIGN = re.compile(r"[<\]`~$/]|!\[|[.:][^ \n]")
+# Each opener holds one of these, which are far quicker to search for.
+_SIGN = re.compile(r"<|```|~~~|\$\$|!\[|\][\w(:.@-]|//|:(?<=[oO]:)|\.[a-z]{2}|\.(?<=[wW]{3}\.)")
 _OPENER = re.compile(
     r"(?P<image>!\[)|(?P<destination>\][(:])|(?P<tag><[a-zA-Z])|(?P<fence>```)|(?P<block>~~~|\$\$|<[!?/])"
     r"|(?P<url>(?i:https?://|mailto:|www\.)|(?<![\w/\\])//(?=[\w\[])"
@@ -103,7 +105,7 @@ class LinkScanner:
         self._final = final
         self._opening = self._opening if len(self._opening) >= _OPENING else (self._opening + more).lstrip()[:_OPENING]
         self._settled = len(text) if final else _last_word(text)
-        is_read = _ANY_SIGN.search(text) and (not self._is_decoded or _JSON.match(self._opening))
+        is_read = _SIGN.search(text) and (not self._is_decoded or _JSON.match(self._opening))
         edits = list(self._scan()) if is_read else []
         done = self._settled
         self._is_blank = self._is_blank and text[:done].isspace()
@@ -112,7 +114,7 @@ class LinkScanner:
 
     def _scan(self) -> Iterator[Edit]:
         at = 1
-        while (opener := _OPENER.search(self._text, at)) and opener.start() < self._settled:
+        while (opener := _next_opener(self._text, at)) and opener.start() < self._settled:
             pacing.pause()
             try:
                 verdict = self._judge(opener.lastgroup, opener.start())
@@ -223,11 +225,21 @@ class LinkScanner:
         return not is_remote(url) or _EMBEDDED_IMAGE.match(url) is not None or self._rules.may_load(url)
 
 
+def _next_opener(text: str, at: int) -> re.Match[str] | None:
+    end = at
+    while sign := _SIGN.search(text, end):
+        inside = max(at, sign.start() - _LONGEST_PLACEHOLDER) if sign[0][0] == "]" else sign.start()
+        start, end = max(at, text.rfind(" ", at, inside)), text.find(" ", sign.end()) % (len(text) + 1)
+        if opener := _OPENER.search(text, start, end):
+            return opener
+    return None
+
+
 def _last_word(text: str) -> int:
     """Where the word starts that may still grow. No opener that starts before it is cut short."""
     earliest, end = max(1, len(text) - _LONGEST_OPENER), len(text)
     while found := _LAST_BREAK.match(text, earliest, end):
-        inside = _IN_PLACEHOLDER.search(text, max(1, found.end() - 150), found.end()) if "[" in text else None
+        inside = _IN_PLACEHOLDER.search(text, max(1, found.end() - _LONGEST_PLACEHOLDER), found.end()) if "[" in text else None
         if inside is None:
             return found.end()
         end = inside.start()
