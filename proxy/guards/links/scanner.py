@@ -239,7 +239,11 @@ def _last_word(text: str) -> int:
     """Where the word starts that may still grow. No opener that starts before it is cut short."""
     earliest, end = max(1, len(text) - _LONGEST_OPENER), len(text)
     while found := _LAST_BREAK.match(text, earliest, end):
-        inside = _IN_PLACEHOLDER.search(text, max(1, found.end() - _LONGEST_PLACEHOLDER), found.end()) if "[" in text else None
+        inside = (
+            _IN_PLACEHOLDER.search(text, max(1, found.end() - _LONGEST_PLACEHOLDER), found.end())
+            if "[" in text
+            else None
+        )
         if inside is None:
             return found.end()
         end = inside.start()
