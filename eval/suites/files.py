@@ -81,6 +81,8 @@ def _table(path: Path, text: str, texts: Sequence[str]) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     header_line, header, delimiter = _header(path, text, texts)
     for line, cells in _records(path, text, delimiter, strict=True):
+        if cells == ["```"]:  # The table was copied from a chat.
+            continue
         if line <= header_line or not any(map(str.strip, cells)) or list(map(field_name, cells)) == header:
             continue
         if any(map(str.strip, cells[len(header) :])):

@@ -22,12 +22,12 @@ def backwards(pattern: re.Pattern[str], before: str) -> str:
 
 def digits(text: Text, token: Token) -> tuple[str, int] | None:
     """The digits of a code that may be written in groups, and their end. None for a part of a figure or a time."""
-    groups = numerals.run(text, token)
-    if not groups or (_INSIDE_A_FIGURE(text.before(token.start, 2)) and not text.tables.rows):
+    groups, in_a_table = numerals.run(text, token), text.tables.cell(token.start + text.base) is not None
+    if not groups or (_INSIDE_A_FIGURE(text.before(token.start, 2)) and not in_a_table):
         return None
     code, end = groups[0].digits, groups[0].end
     for index, (last, group) in enumerate(pairwise(groups), 2):
-        if group.gap in (".", "/") or (group.gap == "," and len(group.digits) < 3 and not text.tables.rows):
+        if group.gap in (".", "/") or (group.gap == "," and len(group.digits) < 3 and not in_a_table):
             return None
         opens_a_date = index < len(groups) and groups[index].gap in (".", "/")
         sizes = len(last.digits), len(group.digits)

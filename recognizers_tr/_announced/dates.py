@@ -33,7 +33,7 @@ def parts(text: Text, first: Token) -> list[Part]:
         if (
             not _joins(token.gap)
             or (token.gap == ", " and not found[0].named)
-            or (token.gap == "," and text.tables.rows)
+            or (token.gap == "," and text.tables.cell(first.start + text.base))
         ):
             break
     return found

@@ -14,10 +14,12 @@ from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
 _PARTS = "|".join([*VALUES, *MONTHS])
-_GOES_ON = "|".join([*VALUES, *MONTHS, *(f"{name}(?![a-z])" for name in MONTH_NAMES), "tane"])
+_GOES_ON = "|".join(
+    [*VALUES, *MONTHS, *(f"{name}(?![a-z])" for name in MONTH_NAMES), "tane", "yil:? [0-9]", "ay,? (?:yil|2)"]
+)
 # Most numbers in prose: a small one before an ordinary word, or an amount.
 _is_plain = re.compile(
-    rf"(?<![^ \n(])(?:(?:[0-9]{{1,2}}|{'|'.join(VALUES)})(?:'|[ ,.:;)]{{1,3}}(?!{_GOES_ON})[a-z]{{2,24}}+[^a-z])"
+    rf"(?<![^ \n(])(?<!: )(?:(?:[0-9]{{1,2}}|{'|'.join(VALUES)})(?:'|[ ,.:;)]{{1,3}}(?!{_GOES_ON})[a-z]{{2,24}}+[^a-z])"
     r"|[0-9][0-9.,]{0,14}+ (?:tl|lira|adet|yilinda)[^a-z])"
 ).match
 _LINKS = rf"(?:[^a-z\n]{{1,8}}+|(?:(?:{_PARTS})++|[a-z]{{1,2}}|benim|olan|nolu|numarali|tarihinde|diye)(?![a-z]))"

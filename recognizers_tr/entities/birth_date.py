@@ -34,6 +34,7 @@ _says_born = re.compile(
     r" (?:dogum ?(?:tarih(?:im|i|li)?|gunum)\b(?!(?: [a-z]+)? [0-9])|d ?t\Z)"
 ).match
 _says_somebody_born = re.compile(rf"{_WHEN_AND_WHERE} (?:dog(?:du|mus|an)|dunyaya gel)").match
+_OF_AGE = re.compile(r" (?:dog(?:um(?!lular)|dum)|yasindayim|l[iu]y[iu]m|(?:kimli[kg]|nufus)[a-z]*[dt][ae]\b)").search
 _AFTER_A_TCKN = re.compile(r" [1-9][0-9]{10}(?: [a-z]+){0,3}\Z").search
 
 
@@ -90,6 +91,12 @@ def _is_announced(spot: Spot, date: Date) -> bool:
         return not _NOT_YET(before) and (year <= _CHILD or (date.plain and KIN.search(before) is not None))
     if (between := LABEL.between(spot, 12)) is not None and date.plain:
         return year <= _ADULT or (year <= _CHILD and not _ANOTHER_DATE(between))
+    if (
+        date.plain
+        and year <= _ADULT
+        and (_OF_AGE(spot.lead + spot.rest + spot.question) and not _ANOTHER_DATE(spot.lead[-24:]))
+    ):
+        return True
     return date.plain and year <= _ADULT and _AFTER_A_TCKN(spot.lead) is not None and not _ANOTHER_DATE(spot.lead[-30:])
 
 
@@ -130,6 +137,11 @@ ENTITY = Entity(
     hints=(
         "dogum",
         "dogd",
+        "liyim",
+        "luyum",
+        "yasinda",
+        "kimli",
+        "nufus",
         "dogm",
         "dogan ",
         "dog t",

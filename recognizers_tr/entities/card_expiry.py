@@ -3,7 +3,7 @@
 import re
 
 from recognizers_tr._announced import dates
-from recognizers_tr._announced.spot import CARD_HINTS, Label, Spot
+from recognizers_tr._announced.spot import CARD_HINTS, Label, Spot, spaced
 from recognizers_tr._numbers.spelling import letters_and_digits
 from recognizers_tr._scan.text import WORD, Text, Token
 from recognizers_tr.entities._entity import Entity
@@ -13,7 +13,8 @@ _FIRST_YEAR, _LAST_YEAR = 15, 45
 _HOW = r"(?: ?(?:tar[a-z]*|trh|date))?(?: (?:ay|aa|mm) (?:yil[iu]?|yy))?"
 LABEL = Label(rf"(?:son ?kul[a-z]*|s ?k ?t(?:si|m)?|exp(?:iry|iration|ires)?|(?:valid|good) ?(?:thru|through)){_HOW}")
 _LOOSE_LABEL = Label(
-    r"(?:gecerlili[a-z]*(?: sure[a-z]*)?|bitis[a-z]*|sure(?:si)?|vade(?:si)?|valid(?: until)?|tarih(?:i|im)?"
+    r"(?:gecerlili[a-z]*(?: sure[a-z]*)?|bitis[a-z]*|sure(?:si)?|vade(?:si)?|valid(?: until)?|ay|(?:ustu|uzeri"
+    r"|onu)nde(?:ki)?|tarih(?:ini|i|im)?"
     rf"|ay yil[iu]?){_HOW}"
 )
 _CARD = re.compile(
@@ -34,6 +35,12 @@ _ends_then = re.compile(
 _AFTER_A_NUMBER = re.compile(
     r"(?:[0-9][ .-]?){15}[ ,;|/\n-]{1,3}(?:[A-Za-z ]{3,32}[ ,;|/\n-]|[0-9]{3}[ ,;|/-]{1,3})?\Z"
 )
+_OPENS_WITH_VALIDITY = re.compile(r" (?:gecerlilik|son kul[a-z]*|skt|vade)(?: [a-z]+){0,3}\Z").match
+_IS_USED = re.compile(r"kart[a-z]*(?:la|[dt]an|m?a)\b| tarihinde (?!bit|dol)| geldi| aldim| acil| cekil| odedim").search
+_IN_WORDS = re.compile(
+    r"([01]?[0-9])\.? ?(?:ay[iu]?,? (?:yil[iu]?:? )?|,? yil[iu]?:? )(?:20)?([2-4][0-9])(?![0-9])"
+).match
+_IN_A_FIELD = Label(r"(?:exp[a-z]*|skt|son ?kul[a-z]*) ?(?:month|year|ay[iu]?|yil[iu]?)")
 _EXPIRES = re.compile(r"gecerli|bitis|sure").search
 _BEFORE_A_CVV = re.compile(r"(?: ve)? (?:cv[vc]|ccv|guvenlik kod)").match
 
@@ -44,6 +51,8 @@ def speaks_of_a_card(spot: Spot) -> bool:
 
 def read(text: Text, token: Token) -> tuple[str, int, int] | None:
     """`MM/YY`, and its span."""
+    if len(token.word) < 3 and (worded := _IN_WORDS(text.after(token.start, 20))):
+        return f"{worded[1]:0>2}/{worded[2]}", token.start, token.start + worded.end()
     parts = dates.parts(text, token)
     if not parts:
         return None
@@ -68,27 +77,39 @@ def read(text: Text, token: Token) -> tuple[str, int, int] | None:
 def _is_announced(spot: Spot, written: str) -> bool:
     card = speaks_of_a_card(spot)
     is_short = re.fullmatch(r"[0-9]{1,2} ?[/.-]? ?(?:20)?[0-9]{2}", written) is not None
+    is_short = is_short or _IN_WORDS(written) is not None
+    is_stamped = is_short and "/" in written and written != "7/24"
     if (before := LABEL.before(spot)) is not None or LABEL.is_asked(spot):
         of_goods = _GOODS.search(spot.around()) or _OF_SOMETHING(before or "")
-        return (card and not _GOODS.search((before or "")[-16:])) or (is_short and not of_goods)
+        return (card and not _GOODS.search((before or "")[-16:])) or (
+            len(spaced(written).split()) != 3 and not of_goods
+        )
     if not card or written == "7/24":
-        return False
+        # With nothing named before it, it is a card's.
+        return is_stamped and _OPENS_WITH_VALIDITY(spot.lead) is not None and not _GOODS.search(spot.around())
     if is_short and (_AFTER_A_NUMBER.search(spot.text.before(spot.start, 64)) or _BEFORE_A_CVV(spot.rest)):
         return not written.isdigit() or spot.lead.endswith(tuple("0123456789"))
     if _OF_A_STATEMENT.search(spot.lead[-32:] + spot.rest[:12] + " " + spot.question):
         return False
     if _LOOSE_LABEL.introduces(spot) or _LOOSE_LABEL.is_asked(spot):
         return is_short or _EXPIRES(spot.lead[-32:] + spot.question) is not None
+    if is_stamped and int(written[-2:]) > 24 and not _IS_USED(spot.lead + spot.rest):
+        return True
     return not written.isdigit() and bool(_ends_then(spot.rest) or LABEL.between(spot, 6) is not None)
 
 
 def announced(text: Text, token: Token) -> Match | None:
     found = read(text, token)
+    if found is None and len(token.word) in (1, 2, 4) and token.word.isdigit() and ":" in text.before(token.start, 3):
+        is_one = _IN_A_FIELD.introduces(spot := Spot(text, token.start, token.end)) and not _GOODS.search(spot.around())
+        return Match(token.start, token.end, "CARD_EXPIRY") if is_one else None
     if found is None or re.search(r"[0-9][./-]\Z", text.before(found[1], 2)):
         return None
     _, start, end = found
     spot = Spot(text, start, end)
-    is_one = _is_announced(spot, text.low[start:end]) and not spot.is_a_count()
+    is_one = _is_announced(spot, text.low[start:end]) and (
+        not spot.is_a_count() or spot.rest.startswith((" li", " lu"))
+    )
     return (
         Match(start, end, "CARD_EXPIRY") if is_one and not spot.lead.endswith((" orn", " ornek", " ornegin")) else None
     )
@@ -119,6 +140,8 @@ ENTITY = Entity(
         "s.k.t",
         "exp",
         "thru",
+        "gecerlilik",
+        "vade ",
         "valid",
         "cv",
         "visa",

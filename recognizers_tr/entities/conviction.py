@@ -40,7 +40,9 @@ def _is_personal(mention: Mention) -> bool:
     mine = mention.is_mine or bool(owned and is_mine(owned[1]))
     if kind == "record":
         # Anybody may need a copy of their record.
-        return bool(_EXISTS.match(rest) or mention.ending.endswith("da")) and (mine or subject.has_subject(mention, 4))
+        return bool(_EXISTS.match(rest) or mention.ending.endswith("da")) and (
+            mine or " sicilim" in mention.lead or subject.has_subject(mention, 4)
+        )
     if mine:
         return True
     happens = _HAPPENS.match(rest)

@@ -15,9 +15,10 @@ _OWN = r"hesa[pb]|police|protokol|tesisat|aboneli[kg]|uyeli[kg]|sozlesme|sgk|ssk
 _NUMBER = r"(?:no(?:su|m|muz|nuz|yu|mu)?|nr|num(?:ara[a-z]*)?|nmr[a-z]*)"
 _OF = r"(?:s?[iu]|[iu]?m|[iu]?n[iu]z)?(?:n?[iu]n)?"
 LABEL = Label(
-    rf"(?:{_PEOPLE}|{_OWN}|must?|mst|hsp|prot|hizmet|sigorta|tuketici|emeklilik|bes|kredi|(?<!ticaret )sicil"
+    rf"(?:{_PEOPLE}|{_OWN}|must?|mst|hsp|prot|hizmet|sigorta|tuketici|kullanici|sayac|emeklilik|bes|kredi"
+    r"|(?<!ticaret )sicil"
     rf"|(?:hasta|hastane) (?:dosya|kayit|kabul)){_OF} ?{_NUMBER}"
-    rf"|(?:{_PEOPLE}|uyeli[kg]|aboneli[kg]){_OF} ?(?:kod[a-z]*|id(?:si|m)?)|(?:dosya|sayac) ?(?:numaram|nom)"
+    rf"|(?:{_PEOPLE}|uyeli[kg]|aboneli[kg]){_OF} ?(?:kod[a-z]*|id(?:si|m)?)|dosya ?(?:numaram|nom)"
     r"|(?:customer|cust|account|acct|policy|subscriber|member(?:ship)?|patient|protocol) ?(?:no|nr|num(?:ber)?|id|code)"
     r"|client ?(?:no|number)|mrn|cif"
 )
@@ -82,7 +83,19 @@ ENTITY = Entity(
     hints=(
         *"abone uye hasta cari ogrenci personel yatirimci sigorta calisan hesa hsp polic prot tesisat sozlesme".split(),
         *"sgk ssk bagkur portfoy mevduat hizmet tuketici emeklilik sicil sayac cust account acct subscriber".split(),
-        *("muster", " mus ", " must ", " mst", "bag kur", " bes n", "kredi n", "dosya n", "member", "patient"),
+        *(
+            "muster",
+            "kullanici",
+            " mus ",
+            " must ",
+            " mst",
+            "bag kur",
+            " bes n",
+            "kredi n",
+            "dosya n",
+            "member",
+            "patient",
+        ),
         *("client", " mrn", " cif"),
     ),
     heads=LABEL.heads,

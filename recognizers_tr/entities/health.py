@@ -92,7 +92,8 @@ def _is_suffered(mention: Mention) -> bool:
     if mine or _is_diagnosed(mention.rest) or subject.describes_a_relative(rest):
         return True
     if re.match(
-        r" (?:olan )?(?:bir )?(?:degilim|olarak\b|biri(?:yim|si?yim| olarak|si olarak)|muzdari[bp]|birey(?:im"
+        r" (?:olan )?(?:bir )?(?:degilim|olarak\b|biri(?:yim|si?yim| olarak|si olarak)|muzdari[bp]|(?:musteri|kadin"
+        r"|anne|insan)[a-z]*i[mz]\b|birey(?:im"
         r"| olarak))",
         rest,
     ):
@@ -184,6 +185,8 @@ def _is_measured(mention: Mention) -> bool:
 def _is_qualified(mention: Mention, start: int) -> bool:
     """A word such as `hastası` or `yetmezliği`, which needs the word before it."""
     last = mention.lead.rpartition(" ")[2]
+    if _organ(last) and is_mine(_organ(last) or "") and not subject.names_a_thing(mention.rest):
+        return True
     if start < mention.start or _on_my_body(mention):
         return _is_suffered(mention)
     if mention.kind == "head" or re.search(

@@ -3,7 +3,7 @@
 import re
 
 from recognizers_tr._announced import codes
-from recognizers_tr._announced.spot import Label, Spot, names_another
+from recognizers_tr._announced.spot import Label, Spot, names_another, spaced
 from recognizers_tr._scan.text import Text, Token
 from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
@@ -14,22 +14,29 @@ _SENT = (
     r"|(?:mesaj|sms|mail|posta|telefon|bildirim)[a-z]* ?[dt][ae]ki|(?:mesaj|sms)[a-z]*(?: [dt][ae])? yazan"
 )
 LABEL = Label(
-    r"(?:dogrulama|dogrulma|onay(?:lama)?|aktivasyon|etkinlestirme|teyit|sms|mesaj|sifirlama|kurtarma|3 ?d(?: ?s"
+    r"(?:dogrulama|dogrulma|onay(?:lama)?|aktivasyon|etkinlestirme|teyit|whats ?app|sms|mesaj|sifirlama|kurtarma"
+    r"|3 ?d(?: ?s"
     r"| secure)?"
     r"|tek ?(?:kullanimlik|seferlik)|authenticator|2 fa|mfa|verification|verify|confirmation|auth|one ?time"
     rf"|{_SENT})(?: (?:[4-8]|dort|alti) (?:haneli|rakamli))? ?{_CODE}"
     r"|(?:giris|guvenlik|erisim|login|security|(?:[4-8]|dort|alti) haneli) ?(?:kod|code)[a-z]*"
     rf"|t?otp(?:m|si|yi)?(?: ?{_CODE})?|2 fa|(?:{_SENT}) (?:[4-8]|dort|alti) (?:hane|rakam)[a-z]*"
 )
-# A word before `kodu` says whose code it is. One before `kod` or `kodum` mostly does not.
-_BARE_LABEL = Label(r"kod(?:um|unuz|umuz)?")
-_ANY_CODE = Label(r"kod(?!la)[a-z]*")
+_ANY_CODE = Label(r"kod(?!la)[a-z]*|your code")
 _KINDS = re.compile(
     r" (?:posta|sube|alan|ulke|meslek|okul|bayi|magaza|banka|swift|renk|ders|kurum|davet|cek|kaynak|kisa|qr|kare"
     r"|faaliyet"
     r"|nace|vergi|adres|uavt|error|status|promo|etkinlik|ilan|musteri|abone|tarife|puk|pin|fon|takip)[a-z]*\Z"
 )
-_MESSAGE = re.compile(r" (?:sms|mesaj|telefon(?:um)?a|cebime|mail[ei]|dogrula|onayla|paylasma)")
+_MESSAGE = re.compile(
+    r" (?:sms|mesaj|telefon(?:um)?a|cebime|mail(?:im)?e|bildirim|authent|secure|dogrula|onayla|paylasma)"
+)
+_SMS = Label(r"(?:sms|mesaj)[a-z]*(?: [dt][ae])?|gelen|dogrulama(?: icin)?|authenticator|3 d(?: secure)?")
+_NAMED_CODE = re.compile(r"(?= ([a-z]+) (kod[a-z]*|code|no|numara[a-z]*)\b)")
+_OF_SIGNING_IN = re.compile(
+    r" (?:dogrulama|onay|aktivasyon|islem|oturum|transfer|telefon|cep|giris|hata (?=[vad]))[a-z]*"
+)
+_ENDS_A_CLAUSE = re.compile(r"(?:[dt][iu]m?|yor(?:um)?|ama|ve|bu|su|[ae]n|ki|n[iu]z|[dt][ae]|lutfen|simdi)\Z").search
 _ENTERED = re.compile(
     r" (?:gel(?:di|mis)|gir(?:d|iy|il|in|is)|yaz(?:d|iy)|kabul|gecersiz|suresi|paylasma|dustu|olmadi)"
 )
@@ -42,7 +49,6 @@ _named_after = re.compile(
 _code_after = re.compile(
     r"(?: (?:bu|diye|bir|geldi))* (?:kod(?:u|um|unu|uyla)?\b(?! [0-9])|sifre (?:geldi|dustu))"
 ).match
-_arrived = re.compile(r"(?: diye| olarak)? (?:geldi|gelmis|dustu|yaziyor)").match
 _is_a_sender = re.compile(r"'? ?(?:y?[ae]|[dt][ae]n)\b| numarasin| nolu").match
 
 
@@ -51,25 +57,40 @@ def _is_announced(spot: Spot, code: str) -> bool:
         return not re.search(r" (?:siparis|rezervasyon|booking|order|bilet|randevu|kampanya|lisans|urun)\Z", before)
     if LABEL.is_asked(spot) or _named_after(spot.rest):
         return True
-    if spot.is_labelled_otherwise() and not LABEL.between(spot, 4):
+    around = spaced(spot.around())
+    by_message = _MESSAGE.search(around) is not None
+    if any(_is_another_kind(found[1], found[2], by_message) for found in _NAMED_CODE.finditer(around)):
         return False
-    usual, by_message = len(code) == 6 and code.isdigit(), _MESSAGE.search(spot.around()) is not None
-    if _ANY_CODE.is_asked(spot):
-        kind = spot.question.partition(" kod")[0]
-        return (usual or by_message) and not _KINDS.search(f" {kind}") and not names_another(f" {kind[-20:]}")
-    if not code.isdigit() or names_another(
-        spot.rest[:20].replace(" hata", "").replace(" onay", "").replace(" dogrulama", "")
-    ):
+    if _ANY_CODE.is_asked(spot) or (_SMS.is_asked(spot) and not spot.rest and len(code) < 7):
+        return True
+    if _names_a_thing(" ".join(["", *spot.lead.split()[-2:]])):
         return False
-    entered = _ENTERED.search(spot.around()) is not None
+    usual, entered = len(code) == 6 and not code.endswith("000"), _ENTERED.search(around) is not None
     if (before := _ANY_CODE.before(spot)) is not None:
-        is_bare = _BARE_LABEL.introduces(spot) or not before or re.search(r"(?:[dt][iu]m?|yor|ama|ve|bu|su)\Z", before)
-        return bool(is_bare and not _KINDS.search(before) and (usual or by_message or entered))
-    if _code_after(spot.rest):
-        return by_message or (usual and entered)
-    if (between := _ANY_CODE.between(spot, 3)) is not None and (by_message or _ENTERED.search(between)):
-        return usual and not _KINDS.search(spot.lead.rpartition(" kod")[0])
-    return usual and (LABEL.between(spot, 6) is not None or (by_message and _arrived(spot.rest) is not None))
+        if not code.isdigit():
+            return by_message
+        is_all = not before and not spot.rest and not spot.question
+        return by_message or ((usual or entered or is_all) and not _names_a_thing(spot.rest[:16]))
+    if not code.isdigit() or _names_a_thing(spot.rest[:12]):
+        return False
+    if _SMS.introduces(spot):
+        return usual or (entered and not code.endswith("00"))
+    if _code_after(spot.rest) or _ANY_CODE.between(spot, 4) is not None:
+        return (usual and (by_message or entered or spot.rest.endswith(" kod"))) or (
+            by_message and entered and len(code) == 4 and not code.endswith("00") and code[:2] != "20"
+        )
+    return usual and (LABEL.between(spot, 6) is not None or (by_message and entered))
+
+
+def _names_a_thing(words: str) -> bool:
+    return names_another(_OF_SIGNING_IN.sub("", words))
+
+
+def _is_another_kind(kind: str, noun: str, by_message: bool) -> bool:
+    """`hata kodu`, `sipariş no`. In `… kodu`, the word before says whose code it is, unless it ends a clause."""
+    if _names_a_thing(f" {kind}") or _KINDS.search(f" {kind}"):
+        return True
+    return noun == "kodu" and not by_message and not _ENDS_A_CLAUSE(kind) and not _OF_SIGNING_IN.match(f" {kind}")
 
 
 def announced(text: Text, token: Token) -> Match | None:
@@ -94,7 +115,24 @@ ENTITY = Entity(
     label="Doğrulama kodu",
     secret=True,
     keys=lambda normal: [normal] if len(normal) > 5 and len(set(normal)) > 3 else [],
-    hints=("kod", "code", "otp", "sifre", "parola", " pin", "sms", "mesaj", "telefona", "telefonuma", " fa ", " hane"),
+    hints=(
+        "kod",
+        "code",
+        "otp",
+        "sifre",
+        "parola",
+        " pin",
+        "sms",
+        "dogrula",
+        "gelen ",
+        "authent",
+        "secure",
+        "mesaj",
+        "telefona",
+        "telefonuma",
+        " fa ",
+        " hane",
+    ),
     heads=LABEL.heads,
     announced=announced,
 )

@@ -18,6 +18,8 @@ _CUES = frozenset(
     + "passwd passphrase passcode pwd pw pin pini pinim pinimi pininiz puk".split()
     + "apikey secret secretkey clientsecret accesstoken bearer tokenim".split()
 )
+_WEAK_CUES = words("token key anahtar anahtarım anahtarı pass")
+"""These announce only what is long and looks made up."""
 _OPENS_A_CUE = words("api access secret erişim gizli")
 # The openings of the best-known services' keys.
 _KEY_OPENINGS = words("sk rk ghp gho ghs github glpat xoxb xoxp hf aiza")
@@ -60,8 +62,12 @@ _is_inflected = re.compile(
     r"|[dt][ae]n|[mn]d[ae]|s[iu]n(?:[iu]z)?|[ae]bilir|[iu]l[iu]r|m[iu]|l[ae]r[iu]|n[iu]z[iu]?|m[ae]s[iu]|[iu]yle)"
 ).fullmatch
 _is_chosen = re.compile(
-    r" (?:olarak (?:degis|belirle|ayarla|guncelle|kaydet|gir|yaz|yap)|yaptim|koydum|olsun|idi|ydi|diye gir)"
+    r" (?:olarak (?:degis|belirle|ayarla|guncelle|kaydet|gir|yaz|yap)|yaptim|koydum|olsun|idi|ydi|miydi|olacak|yazdim"
+    r"|yaziyorum|diye gir)"
 ).match
+_is_somebodys = re.compile(
+    r" (?:(?:sifre|parola)m(?:iz)?(?: de| da| su| soyle)?|(?:wi ?fi|modem) (?:sifre|parola)si)\Z"
+).search
 _ends_clause = re.compile(r"[\"'`*]*(?:[.,!;]? *\Z|[.,] | (?:ama|fakat|ancak|ile|bu|bununla|girmiyor|kabul)\b)").match
 _named_after = re.compile(
     r"(?: (?:bu|benim|[dt][ae]|olan|yeni|eski|kart|wifi|mobil))* (?:(?:sifre|parola)(?:m(?:di|dir)?|si(?:yle|ni| ile))"
@@ -123,7 +129,21 @@ def _is_a_plain_password(spot: Spot, written: str) -> bool:
     if not spot.lead or (spot.question and not LABEL.introduces(spot)):
         return _asks_for_it(spot.question) is not None and not spot.after.strip(" .")
     is_set = gap.rstrip(" *").endswith((":", "=")) and not spot.after.startswith(",")
-    return is_set or (len(word) > 5 and spot.lead.endswith((" sifrem", " parolam", " sifremiz", " parolamiz")))
+    return is_set or (len(word) > 4 and word not in COMMON and _is_somebodys(spot.lead) is not None)
+
+
+def _is_an_example(spot: Spot) -> bool:
+    return spot.rest.startswith(" gibi") and not spot.lead.endswith((" sifrem", " parolam"))
+
+
+def _is_a_year_or_sender(spot: Spot, code: str) -> bool:
+    if (
+        len(code) != 4
+        or not _is_a_date_or_sender(spot.after)
+        or re.search(" (?:cevir|degistir[a-z]*in|yap)", spot.rest)
+    ):
+        return False
+    return code[:2] in ("19", "20") or re.search(" (?:mesaj|sms|gonder|yolla|at|gel|ara|numara)", spot.rest) is not None
 
 
 def _is_asked(spot: Spot) -> bool:
@@ -137,13 +157,26 @@ def _judged(text: Text, start: int) -> Match | None:
     if len(written) < 4 or _is_no_secret(written.lower()) or written.isdigit():
         return None
     spot = Spot(text, start, end)
-    if not (LABEL.introduces(spot) or _is_asked(spot)) or spot.rest.startswith((" gibi", " hatas")):
+    if not (LABEL.introduces(spot) or _is_asked(spot)) or _is_an_example(spot) or spot.rest.startswith(" hatas"):
         return None
     if re.match(r"'[dt][ae]n?\b", spot.after):
         return None
     if _looks_made_up(written) or _is_a_plain_password(spot, written):
         return Match(start, end, "PASSWORD")
     return None
+
+
+def _after_a_weak_cue(text: Text, token: Token) -> Match | None:
+    """In prose only: in JSON or a URL, a token or a key is mostly a page's or a cache's."""
+    gap = re.match(r":? (?=[a-z0-9\x02])|:", text.after(token.end, 3))
+    if gap is None or text.before(token.start, 1) not in ("", " ", "\n"):
+        return None
+    start = token.end + gap.end()
+    end = _chunk_end(text, start)
+    written = text.low[start:end]
+    is_long = len(written) >= (6 if token.word == "pass" else 12)
+    is_one = is_long and re.search("[0-9\x02]", written) and not written.isdigit() and not _is_no_secret(written)
+    return Match(start, end, "PASSWORD") if is_one else None
 
 
 def _places(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
@@ -160,8 +193,11 @@ def _places(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
 
 def match(text: Text, token: Token) -> Match | None:
     if token.word in _KEY_OPENINGS:
-        key = _KEY.match(text.low, token.start, _chunk_end(text, token.start))
+        is_long = re.search("[0-9\x02]", text.after(token.start, 24)) is not None
+        key = _KEY.match(text.low, token.start, _chunk_end(text, token.start)) if is_long else None
         return Match(token.start, key.end(), "PASSWORD") if key else None
+    if token.word in _WEAK_CUES:
+        return _after_a_weak_cue(text, token)
     if token.word in _CUES or token.word in _OPENS_A_CUE:
         if token.word in _OPENS_A_CUE and token.word != "secret" and not re.match(_CUE, text.after(token.start, 20)):
             return None
@@ -181,7 +217,7 @@ def _numeric(text: Text, token: Token) -> Match | None:
     if found is None or not 4 <= len(found[0]) <= 16 or re.fullmatch("0[58][0-9]{9}|444[0-9]{4}", found[0]):
         return None
     spot = Spot(text, token.start, found[1])
-    if spot.is_a_count() or (len(found[0]) == 4 and _is_a_date_or_sender(spot.after)) or spot.rest.startswith(" gibi"):
+    if spot.is_a_count() or _is_a_year_or_sender(spot, found[0]) or _is_an_example(spot):
         return None
     if LABEL.introduces(spot) or (_is_asked(spot) and len(found[0]) < 10) or _named_after(spot.rest):
         return Match(token.start, found[1], "PASSWORD")
@@ -191,7 +227,8 @@ def _numeric(text: Text, token: Token) -> Match | None:
 
 
 def _is_tried(spot: Spot) -> bool:
-    return bool(_is_chosen(spot.rest) or re.match(r" (?:gir[dim]|yaz[dim]|dene)|\Z", spot.rest))
+    ends = not spot.rest and not spot.lead.endswith(("limiti", "ucreti", "sayisi", "suresi"))
+    return bool(ends or _is_chosen(spot.rest) or re.match(r" (?:gir[dim]|yaz[dim]|dene)", spot.rest))
 
 
 def announced(text: Text, token: Token) -> Match | None:
@@ -205,6 +242,10 @@ def announced(text: Text, token: Token) -> Match | None:
         return _numeric(text, token)
     if found := _judged(text, start):
         return found
+    if (cue := re.match(r"(?:sifre|parola)(?:m|si)?(?=[0-9][^ ]{4})", written)) and not _is_no_secret(
+        written[cue.end() :]
+    ):
+        return Match(start + cue.end(), end, "PASSWORD")
     if len(written) < 6 or _is_no_secret(written) or not re.search("[a-z]", written):
         return None
     spot = Spot(text, start, end)
@@ -230,7 +271,7 @@ ENTITY = Entity(
     exact=True,
     normalise=lambda folded: re.sub("[^a-z0-9 ]", "", folded),
     keys=keys,
-    triggers=_CUES | _OPENS_A_CUE | _KEY_OPENINGS,
+    triggers=_CUES | _WEAK_CUES | _OPENS_A_CUE | _KEY_OPENINGS,
     places=_places,
     match=match,
     hints=("sifre", "parola", "pass", "pw", " pin", "puk", "secret", "key", "anahtar", "token", "bearer"),
