@@ -5,8 +5,9 @@ import re
 from recognizers_tr._announced import codes
 from recognizers_tr._announced.spot import Label, Spot
 from recognizers_tr._numbers import context
+from recognizers_tr._numbers import words as numerals
 from recognizers_tr._scan.text import Text, Token
-from recognizers_tr.entities import card, tckn
+from recognizers_tr.entities import card, iban, tckn
 from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
@@ -50,12 +51,13 @@ def _is_announced(spot: Spot, code: str) -> bool:
     )
 
 
-def _is_another_entity(text: Text, start: int, code: str) -> bool:
-    """People give their identity, card or mobile number as the number of their account."""
-    if code.startswith("tr") and code[2:4].isdigit() and len(code) > 12:
+def _is_another_entity(text: Text, token: Token, code: str) -> bool:
+    """People give their IBAN, or their identity, card or mobile number, as the number of their account."""
+    run = "".join([group.digits for group in numerals.run(text, token)])
+    if len(run) > 20 and (iban.opening(text, token.start, token.end) < token.start or iban.valid(run)):
         return True
-    valid = code.isdigit() and (tckn.valid(code) or card.valid(code) or _is_mobile(code))
-    return bool(valid) and not context.Lead(text, start, len(code)).vetoed
+    valid = code.isdigit() and any(tckn.valid(each) or card.valid(each) or _is_mobile(each) for each in (code, run))
+    return valid and not context.Lead(text, token.start, len(code)).vetoed
 
 
 def announced(text: Text, token: Token) -> Match | None:
@@ -70,7 +72,7 @@ def announced(text: Text, token: Token) -> Match | None:
     ):
         return None
     spot = Spot(text, start, end)
-    if not _is_announced(spot, code) or _is_another_entity(text, start, code):
+    if not _is_announced(spot, code) or _is_another_entity(text, token, code):
         return None
     has_kurus = re.match(",[0-9]{2}(?![0-9])", spot.after) and not spot.header
     return None if has_kurus or spot.is_a_count() else Match(start, end, "CUSTOMER_NO")

@@ -69,6 +69,8 @@ def test_any_chunking_of_jumbled_rows_gives_the_findings_of_the_whole(seed):
         ("müşteri no 10000000146, abone no 0532 123 45 67", "TCKN PHONE"),
         ("hesap no TR33 0006 1005 1978 6457 8413 26", "IBAN"),
         ("hesap numaram 33 0006 1005 1978 6457 8413 26", "IBAN"),
+        ("hesap no TR 33 00061 0 0519786457841326", "IBAN"),
+        ("hesap no 10000 000146", "TCKN"),
         ("müşteri no 48201937 0532 123 45 67", "CUSTOMER_NO PHONE"),
         ("şifremi 0532 123 45 67 numarasına gönderin", "PHONE"),
         ("şifremi ali84@ornek.com adresine gönderin", "EMAIL"),
