@@ -56,7 +56,8 @@ def _is_another_entity(text: Text, token: Token, code: str) -> bool:
     run = "".join([group.digits for group in numerals.run(text, token)])
     if len(run) > 20 and (iban.opening(text, token.start, token.end) < token.start or iban.valid(run)):
         return True
-    valid = code.isdigit() and any(tckn.valid(each) or card.valid(each) or _is_mobile(each) for each in (code, run))
+    wholes = (code, run) if len(run) <= 16 else (code,)
+    valid = code.isdigit() and any(tckn.valid(each) or card.valid(each) or _is_mobile(each) for each in wholes)
     return valid and not context.Lead(text, token.start, len(code)).vetoed
 
 
