@@ -5,11 +5,14 @@ from bisect import bisect_left, insort
 from recognizers_tr._numbers.spelling import parts
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.text import END, WORD
+from recognizers_tr._scan.vocabulary import FREQUENCY, LIST, VOCABULARY
 from recognizers_tr.canonical import normalise
 from recognizers_tr.entities import BY_NAME, identifies
 
 # Anything shorter would turn up by chance.
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 5, 6, 200
+SURNAME = "surname"
+"""Stands for the entity of a surname that is remembered without its given name."""
 OPENING = 3
 """The letters by which a value's first word is looked up."""
 _OWN_KEYS = {entity.name: entity.keys for entity in BY_NAME.values() if entity.keys}
@@ -40,6 +43,15 @@ class Known:
         """Add a value that counts only from a position in the folded text."""
         if not identifies(entity) or (entity == "PERSON" and (folded.isalpha() or len(WORD.findall(folded)) < 2)):
             return
+        self._keep(entity, folded, since)
+
+    def learn_surname(self, name: str, since: int) -> None:
+        """Add the last word of a full name, which counts where it has a capital."""
+        words = WORD.findall(name)
+        if len(words) > 1 and VOCABULARY.kind(words[-1])[LIST] != "P" and VOCABULARY.kind(words[-1])[FREQUENCY] < "4":
+            self._keep(SURNAME, words[-1], since)
+
+    def _keep(self, entity: str, folded: str, since: int) -> None:
         normal = normalise(entity, folded)
         if keys := _OWN_KEYS.get(entity):
             for key in keys(normal):
@@ -76,7 +88,7 @@ class Known:
 
 def _openings(entity: str, folded: str, key: str) -> list[str]:
     """How a value's first word may begin. A very short word, such as the `de` of `Deniz`, would slow all prose down."""
-    if entity in ("PERSON", "ADDRESS", "EMAIL"):
+    if entity in ("PERSON", SURNAME, "ADDRESS", "EMAIL"):
         first = WORD.search(folded)
         return [key[:OPENING], first[0][:OPENING]] if first else []
     return [key[:length] for length in range(1, OPENING + 1)]

@@ -11,7 +11,7 @@ _names_people = re.compile(
     r"|(?:sur|last|first|full|family|given) ?name)"
 ).fullmatch
 _NAME = re.compile(r"""[ "'*]{0,4}([^\W\d_]{2,}(?:(?:[ '-]|\. ?)[^\W\d_]+){0,4})[ "'*]*""")
-_NO_NAMES = frozenset(("yok", "bos", "null", "none", "nan", "bilinmiyor", "belirtilmemis", "toplam", "soyad", "soyadi"))
+_NO_NAMES = frozenset("yok bos null none nan string unknown bilinmiyor belirtilmemis toplam soyad soyadi".split())
 
 
 def name(text: Text, start: int) -> str:
@@ -35,6 +35,11 @@ def header(text: Text, start: int) -> str | None:
 def holds_names(column: str, names: tuple[str, ...] = ()) -> bool:
     """Settings and products have an `ad` too, but no `soyad`."""
     return bool(_names_people(column)) or (column in ("ad", "adi", "isim") and any(map(_names_people, names)))
+
+
+def is_no_name(word: str) -> bool:
+    """Whether the word is what a form has where a name is missing."""
+    return word in _NO_NAMES
 
 
 def name_cells(text: Text, start: int) -> list[tuple[int, int]]:
@@ -62,4 +67,4 @@ def name_in_cell(text: Text, start: int) -> Match | None:
             return None
     stop = row.starts[column + 1] - 1 - text.base if column + 1 < len(row.starts) else start + length
     found = _NAME.fullmatch(text.low, start, stop) if stop - start < 64 else None
-    return Match(*found.span(1), "PERSON") if found and found[1] not in _NO_NAMES else None
+    return Match(*found.span(1), "PERSON") if found and not is_no_name(found[1]) else None

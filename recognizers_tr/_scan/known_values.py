@@ -40,7 +40,10 @@ class KnownValueStage:
         idle = not (self._given or self._memory)
         for match in matches:
             if len(self._memory) < MOST_REMEMBERED:
-                self._memory.learn(match.entity, text.low[match.start - text.base : match.end - text.base], match.end)
+                value = text.low[match.start - text.base : match.end - text.base]
+                self._memory.learn(match.entity, value, match.end)
+                if match.entity == "PERSON":
+                    self._memory.learn_surname(value, match.end)
         if idle:
             if not self._memory:
                 return matches, frontier

@@ -30,6 +30,4 @@ PLACES = _load("districts") | PROVINCES
 PROVINCE_OF = {
     district: fold(line.partition(":")[0]) for line in _lines("districts") for district in words(line.partition(":")[2])
 }
-INSTITUTIONS = _load("institutions")
 COMMON = _load("common")
-NOUNS = _load("nouns") | _load("english")

@@ -7,17 +7,18 @@ release everything before the reach of its end.
 from recognizers_tr._numbers.words import VALUES
 from recognizers_tr._scan.lexicon import GIVEN, PLACES, SURNAMES, words
 from recognizers_tr._scan.text import Text
+from recognizers_tr._scan.vocabulary import FORM, VOCABULARY
 
 _FURTHEST = 96
 # Words after which any word may belong to the same value.
 _LINKS = words("nokta dot tire alt çizgi çizgisi alttire underscore")
-STREET_NAME_WORDS = words(
+_STREET_NAME_WORDS = words(
     "yeni eski yukarı aşağı orta büyük küçük şehit şht gazi hacı mimar mareşal general org prof dr doktor sultan yıl "
     "paşa bey hoca şair piri milli ulu kuzey güney doğu batı organize sanayi kazım adnan aziz yavuz molla şeyh "
     "ili ilçesi nolu üniversitesi "
     "ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık"
 )
-_NAME_LIKE = GIVEN | SURNAMES | PLACES | STREET_NAME_WORDS | (frozenset(VALUES) - {"bir"}) | {"te", "t"}
+_NAME_LIKE = GIVEN | SURNAMES | PLACES | _STREET_NAME_WORDS | (frozenset(VALUES) - {"bir"}) | {"te", "t"}
 _MARKS = "\"'([{*_`.|"
 _NAME_LIKE |= words("ilçesinde, ilçesinde ilçesine bağlı")
 
@@ -27,6 +28,11 @@ def _ends_phrase(chunk: str, shape: str) -> bool:
     if chunk[-1] == ",":
         return shape != "A" and chunk[:-1] not in PLACES and not chunk.startswith("ilcesi")
     return chunk[-1] in ";:!?" or (chunk[-1] == "." and len(chunk) > 5 and chunk[-2].isalpha())
+
+
+def _is_odd(word: str) -> bool:
+    """No dictionary has it, as with `kazımdirik` and `cumhuriyetmah`."""
+    return word.isalpha() and VOCABULARY.kind(word)[FORM] in "-ko"
 
 
 def earliest_start(text: Text, position: int) -> int:
@@ -45,7 +51,7 @@ def earliest_start(text: Text, position: int) -> int:
             break
         word = chunk.strip(_MARKS)
         link = not word or word in _LINKS or word.isdigit()
-        if not (free or link or word in _NAME_LIKE or not text.cased[earlier:start].islower()):
+        if not (free or link or word in _NAME_LIKE or not text.cased[earlier:start].islower() or _is_odd(word)):
             break
         start, free = earlier, link
     return start

@@ -21,6 +21,8 @@ _OPENINGS = frozenset().union(*(entity.openings for entity in BY_NAME.values()))
 _TRIGGERS = Triggers(_WORDS | numerals.TRIGGERS, _OPENINGS | numerals.LONG_OPENINGS)
 _HEADS = [entity.heads for entity in BY_NAME.values() if entity.heads]
 
+Wanted = dict[int, tuple[str, ...]]
+
 
 def is_telling(header: str) -> bool:
     """Whether the name of a column says what its cells hold."""
@@ -33,11 +35,9 @@ class Recognizers:
     def __init__(self, names: Collection[str]) -> None:
         entities = [entity for entity in BY_NAME.values() if entity.name in names]
         self._digits = Digits(entities)
-        self._places = [entity.places for entity in entities if entity.places]
+        self._places = [(entity.name, entity.places) for entity in entities if entity.places]
         self._matchers = [
-            (None if each.places else each.triggers, each.match)
-            for each in entities
-            if each.match and not each.openings
+            (each.name, each.triggers, each.match) for each in entities if each.match and not each.openings
         ]
         # Their lists are long, so they are looked up by a word's first letters. They go first: `Behçet` is a name too.
         self._inflected: dict[str, list[Callable[[Text, Token], Found]]] = {}
@@ -46,14 +46,17 @@ class Recognizers:
                 for opening in {word.partition(" ")[0][:4] for word in each.triggers | each.openings}:
                     self._inflected.setdefault(opening, []).append(each.match)
 
-    def spans(self, text: Text, start: int, stop: int) -> list[tuple[int, int]]:
-        """The tokens that deserve a look, in order."""
+    def spans(self, text: Text, start: int, stop: int) -> tuple[list[tuple[int, int]], Wanted]:
+        """The tokens that deserve a look, in order, and which entities named them as their `places`."""
         spans = _TRIGGERS.spans(text, start, stop) + numerals.ones(text, start, stop) + text.numbers(start)
-        for places in self._places:
-            spans += places(text, start, stop)
-        return sorted(set(spans))
+        wanted: Wanted = {}
+        for name, places in self._places:
+            for span in places(text, start, stop):
+                spans.append(span)
+                wanted[span[0]] = (*wanted.get(span[0], ()), name)
+        return sorted(set(spans)), wanted
 
-    def read(self, text: Text, start: int, end: int) -> tuple[Sequence[Match], int]:
+    def read(self, text: Text, start: int, end: int, wanted: Collection[str]) -> tuple[Sequence[Match], int]:
         """The values that a token gives away, and where to go on."""
         word = text.low[start:end]
         numeric = word[:1].isdigit() or word[:6] in numerals.OPENINGS
@@ -69,8 +72,8 @@ class Recognizers:
         for match in self._inflected.get(word[:4], ()):
             if isinstance(found := match(text, token), Match):
                 return (found,), found.end
-        for triggers, match in self._matchers:
-            if (triggers is None or word in triggers) and (found := match(text, token)):
+        for name, triggers, match in self._matchers:
+            if (word in triggers or name in wanted) and (found := match(text, token)):
                 if isinstance(found, int):
                     return (), found
                 values = (found,) if isinstance(found, Match) else found
@@ -104,11 +107,12 @@ class RuleStage:
     def _read(self, cursor: int) -> int:
         text, read = self._text, self._recognizers.read
         stop = text.last_break(cursor, len(text.low))
-        for start, end in self._recognizers.spans(text, cursor, stop):
+        spans, wanted = self._recognizers.spans(text, cursor, stop)
+        for start, end in spans:
             if start < cursor:
                 continue
             try:
-                matches, cursor = read(text, start, end)
+                matches, cursor = read(text, start, end, wanted.get(start, ()))
                 if not matches:
                     continue
                 for match in matches:

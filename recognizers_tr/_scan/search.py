@@ -8,7 +8,7 @@ from recognizers_tr._scan.triggers import Triggers
 from recognizers_tr.canonical import normalise
 from recognizers_tr.entities import address, email, phone
 from recognizers_tr.finding import Match
-from recognizers_tr.known import OPENING, Known
+from recognizers_tr.known import OPENING, SURNAME, Known
 
 _FEW = 12
 """Up to so many openings, looking for each costs less than splitting the text into words."""
@@ -116,7 +116,10 @@ class Search:
             for entity, normal, since in source._values.get(key, ()):
                 if since > self._position or (dialled and entity != "PHONE"):
                     continue
-                if _same(entity, normal, self._text.low[start:end]):
+                if entity == SURNAME:
+                    if self._text.cased[start].isupper() and self._text.low[start:end] == key:
+                        return Match(start, end, "PERSON"), False
+                elif _same(entity, normal, self._text.low[start:end]):
                     return Match(start, end, entity), source is self._sources[0]
         return None
 

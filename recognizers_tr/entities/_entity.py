@@ -40,7 +40,7 @@ class Entity:
     places: Callable[[Text, int, int], list[tuple[int, int]]] | None = None
     """More tokens to look at between two positions, where a list of words cannot say which."""
     match: Callable[[Text, Token], Found] | None = None
-    """Called at each of its `triggers` and, if it has `places`, at every word that the scan looks at."""
+    """Called at each of its `triggers` and `places`."""
 
     # A value with a digit in it, which only the words around it give away.
     hints: Sequence[str] = ()

@@ -1,0 +1,139 @@
+"""The models of names and addresses: a floor under each figure in docs/names.md, and the faults that rules had."""
+
+import gc
+from pathlib import Path
+
+import pytest
+
+from benchmarks import names as benchmark
+from recognizers_tr import Scanner
+from recognizers_tr._scan.vocabulary import FORM, VOCABULARY
+from tests.conftest import shared
+from tests.recognizers_tr.test_stream import assert_same_as_whole
+
+FAULTS = benchmark.rows_of(Path(__file__).with_name("name-faults.jsonl"))
+WRONG = {
+    "şubede xebat hesko ile görüştüm": ["xebat hesko"],
+    "Satılmış Karakeçili ve KOCAMAN Elif": ["Satılmış Karakeçili", "KOCAMAN Elif"],
+    "| Telefon | Vergi |\n|---|---|\n| iPhone 15 | 5499900 |\n| Metin | Uzun |": [],
+}
+
+
+def values(text, question=""):
+    return [text[found.start : found.end] for found in Scanner().find(text, question=question)]
+
+
+def share(results):
+    return sum(results) / len(results)
+
+
+@pytest.fixture(scope="module")
+def real():
+    return benchmark.on_real_text(shared("data"))
+
+
+@pytest.mark.parametrize(
+    ("measure", "low", "high"),
+    [
+        ("Wikipedia names of two or more words, covered", 0.64, 1),
+        ("PERSON findings there that overlap a labelled name", 0.8, 1),
+        ("Staff named in hotel reviews, covered", 0.95, 1),
+        ("University addresses, covered", 0.75, 1),
+        ("Other hotel reviews, touched", 0, 0.01),
+        ("Supplement reviews, touched", 0, 0.025),
+        ("Those over 300 characters, put in lower case, touched", 0, 0.035),
+    ],
+)
+def test_real_text_keeps_its_figures(real, measure, low, high):
+    assert low <= share(real[measure]) <= high
+
+
+@pytest.mark.xfail(reason="the model gets these wrong", strict=True)
+@pytest.mark.parametrize(("text", "names"), WRONG.items())
+def test_known_mistake(text, names):
+    assert values(text) == names
+
+
+@pytest.mark.parametrize("row", [row for row in FAULTS if row["text"] not in WRONG], ids=lambda row: row["text"])
+def test_fault_stays_mended(row):
+    text = row["text"]
+    marked = {at for found in Scanner(["PERSON", "ADDRESS"]).find(text) for at in range(found.start, found.end)}
+
+    def places(value):
+        return set(range(text.rindex(value), text.rindex(value) + len(value)))
+
+    assert [value for value in row["must_hide"] if not places(value) <= marked] == []
+    assert [value for value in row["must_keep"] if places(value) & marked] == []
+    for cut in range(0, len(text), 3):
+        assert_same_as_whole(Scanner(), [text[:cut], text[cut:]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"name": "Kardiyoloji"}',
+        '{"name": "Vadesiz USD"}',
+        '{"name": "Parol"}',
+        '{"fullName": {"type": "string"}, "soyad": "yok"}',
+        "Behçet hastasıyım",
+        "Oğlum Down sendromlu",
+        "Türk Kızılay için bağış",
+        "Original Answer: yok\nNew Context: yok",
+    ],
+)
+def test_thing_is_no_person(text):
+    assert Scanner(["PERSON"]).find(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('{"Ad soyad":"Mülâyim Vefiakurt"}', ["Mülâyim Vefiakurt"]),
+        ('{"lastName": "Masa"}', ["Masa"]),
+        ("Hasta: SOYLU, NERİMAN  Protokol: yok", ["SOYLU, NERİMAN"]),
+        ("Adım Selin Karagöz. Dün karagöz oyunu vardı, Karagöz'e yazın.", ["Selin Karagöz", "Karagöz"]),
+    ],
+)
+def test_name_has_its_extent(text, names):
+    assert values(text) == names
+
+
+@pytest.mark.parametrize("text", ["Hakan Yücel Merve Özkan Sedat Kılınç", "YILMAZ, Deniz"])
+def test_names_in_a_row_are_all_hidden_wherever_they_are_cut_apart(text):
+    assert " ".join(values(f"Sayın {text} Hanım")).replace(",", "") == text.replace(",", "")
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "found"),
+    [
+        ("Soyadınız?", "kuzu", ["kuzu"]),
+        ("Ne alırsınız?", "kuzu", []),
+        ("Ürünün adı nedir?", "Pamuk Yastık", []),
+        ("Adınız?", "vermek istemiyorum", []),
+        ("Adınız ve soyadınız?", "tabii zerdeşt pirinççi", ["zerdeşt pirinççi"]),
+    ],
+)
+def test_question_decides_a_doubtful_reply(question, reply, found):
+    assert values(reply, question) == found
+
+
+@pytest.mark.parametrize(
+    ("word", "form"), [("kitap", "r"), ("kitabi", "r"), ("masada", "c"), ("defterlerde", "p"), ("gelmisler", "v")]
+)
+def test_form_of_a_word(word, form):
+    assert VOCABULARY.kind(word)[FORM] == form
+
+
+def test_no_scanned_name_stays_in_memory():
+    assert values("Adım Xebatzorq Qwertovic") == ["Xebatzorq Qwertovic"]
+
+    held = [each for table in vars(VOCABULARY).values() for each in gc.get_referents(table) if isinstance(each, str)]
+
+    assert len(held) > 100_000
+    assert not any("xebatzorq" in each for each in held + list(VOCABULARY.kinds))
+
+
+def test_models_fit_in_the_package():
+    models = Path(benchmark.__file__).parents[1] / "recognizers_tr" / "models"
+
+    assert 0 < sum(path.stat().st_size for path in models.iterdir()) < 10_000_000

@@ -1,0 +1,1 @@
+"""Trains the models of words, names and addresses in `recognizers_tr/models/`."""
