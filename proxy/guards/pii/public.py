@@ -170,6 +170,8 @@ def is_public_anywhere(entity: str, value: str) -> bool:
 def is_public(entity: str, value: str, near: Surroundings) -> bool:
     if entity == "PERSON":
         is_company = _COMPANY_AFTER.fullmatch(fold(value).rpartition(" ")[2]) is not None and not is_subject(near)
+        if near.is_system and _PERSONA_BEFORE.search(fold(value).partition(" ")[0]) and not near.label:
+            return True  # `Adın Deniz` may be found as one name.
         if is_company and _PAYABLE.search(near.label):  # The IBAN beside it does not make it a payee.
             return True
         return has_role(near) or ((has_title(near) or is_company) and not near.is_personal)

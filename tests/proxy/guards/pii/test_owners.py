@@ -113,6 +113,7 @@ def test_a_persons_record_is_never_public(tool, result, value):
 @pytest.mark.parametrize(
     ("system", "value", "is_public"),
     [
+        ("Adın Deniz. Güven Sigorta'nın dijital asistanısın.", "Adın Deniz", True),
         ("Adın Elif Yıldırım. Kısa yanıt ver.", "Elif Yıldırım", True),
         (f"Müşteri isterse {LANDLINE} numaralı çağrı merkezine yönlendir.", LANDLINE, True),
         (f"Oturumdaki müşteri: Ayşe Yılmaz, TC {A}\nGenel Müdürlük: {ADDRESS}", ADDRESS, True),
