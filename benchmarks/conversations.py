@@ -6,6 +6,7 @@ python -m benchmarks.conversations [FILE ...] [--totals]
 import argparse
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -123,7 +124,7 @@ def _turn(app: App, body: dict, turn: dict, result: Result) -> Call:
         arguments = got["tool_calls"][0]["function"]["arguments"] if got.get("tool_calls") else "null"
         result.placeholders += bool(_PLACEHOLDER.search(arguments))
         if _loosely(arguments) != _loosely(_meant(script)):
-            result.spoiled.append(f"{tool['name']} got {arguments}")
+            result.spoiled.append(f"wrong for a tool: {tool['name']} got {arguments}")
         given = tool["result"] if isinstance(tool["result"], str) else json.dumps(tool["result"], ensure_ascii=False)
         made = asked | {"function": {"name": tool["name"], "arguments": _meant(script)}}
         messages += (
@@ -140,7 +141,9 @@ def _turn(app: App, body: dict, turn: dict, result: Result) -> Call:
     values = [slot[1] for slot in _SLOT.finditer(turn["answer"])]
     result.overshown += any(value in seen and value not in turn["customer_should_see"] for value in values)
     if seen != expected:
-        result.spoiled.append(f"the customer saw: {seen}")
+        is_partial = seen.count("*") > expected.count("*")
+        kind = "could not be read by the model" if is_blind else "shown in part" if is_partial else "worded otherwise"
+        result.spoiled.append(f"{kind}: {seen}")
     return call
 
 
@@ -159,17 +162,17 @@ def run(path: Path, *, marked: bool) -> list[Result]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=SETS)
+    parser.add_argument("files", nargs="*", type=Path, default=(BLIND, *SETS))
     parser.add_argument("--totals", action="store_true", help="show no conversation; always so for the blind set")
     arguments = parser.parse_args()
     for path in arguments.files:
         for marked in (False, True):
             results = run(path, marked=marked)
-            refused = sum(any(each.startswith("refused: media") for each in result.spoiled) for result in results)
+            kinds = Counter(result.spoiled[0].partition(":")[0] for result in results if result.spoiled)
             print(
                 f"{path.name}, {'account tools marked' if marked else 'default settings'}: "
                 f"{sum(bool(result.spoiled) for result in results)} of {len(results)} spoiled "
-                f"({refused} by a refused image), "
+                f"({', '.join(f'{count} {kind}' for kind, count in kinds.most_common()) or 'none'}), "
                 f"{sum(bool(result.placeholders) for result in results)} with a placeholder, "
                 f"{sum(bool(result.overshown) for result in results)} with another's value whole"
             )
