@@ -57,8 +57,12 @@ def test_every_query_of_every_panel_returns_data(stack):
 
 def test_the_compose_traffic_and_replay_fill_both_dashboards(stack):
     empty = [p["title"] for p in boards.panels() if not any(returns_data(stack, t, "compose") for t in p["targets"])]
-    # The first waits for 20 checks of one entity. The bot knows no value that was not masked on its way there.
-    assert empty == ["Recall over time, declared", "Raw personal data in answers"]
+    # The first waits for 20 checks of one entity. The bot sees only masked text, and invents no placeholder.
+    assert empty == [
+        "Recall over time, declared",
+        "Raw personal data in answers",
+        "Placeholders that could not be restored",
+    ]
 
 
 def test_the_variables_offer_choices(stack):
