@@ -25,6 +25,11 @@ _is_plain = re.compile(
 _LINKS = rf"(?:[^a-z\n]{{1,8}}+|(?:(?:{_PARTS})++|[a-z]{{1,2}}|benim|olan|nolu|numarali|tarihinde|diye)(?![a-z]))"
 # The rest of the value, and the two words after it that say something. It stops where a sentence does.
 _REACH = re.compile(rf"(?:{_LINKS}{{0,20}}+[a-z]{{0,24}}+(?![.!?] )){{0,2}}+[a-z]{{0,24}}+").match
+# A telephone number, or a card's.
+_LONGER_VALUE = re.compile(
+    r"(?:(?:90 ?|0 ?)?\(?[2-5][0-9]{2}\)?[ .-]?[0-9]{3}[ .-]?[0-9]{2}[ .-]?[0-9]{2}"
+    r"|[2-69][0-9]{3}(?:[ -][0-9]{4}){3})(?![0-9])"
+).match
 
 
 class Announced:
@@ -54,5 +59,15 @@ class Announced:
             token = Token(start, end, text.low[start:end], "")
             for index in sorted({self._owners[hint[0]] for hint in hints}):
                 if found := self._readers[index](text, token):
-                    return found
+                    return None if _is_a_part(text, start, found) else found
         return None
+
+
+def _is_a_part(text: Text, start: int, found: Match) -> bool:
+    """`0532` is no expiry where a telephone number goes on from it: the rest would be left in the open."""
+    longer = _LONGER_VALUE(text.after(start, 24))
+    if longer is None or found.end == start + longer.end():
+        return False
+    # Nor does a code run on from a whole mobile or card into the next value.
+    is_whole = longer[0].startswith("05") or longer.end() == len("4111 1111 1111 1111")
+    return found.end < start + longer.end() or (is_whole and text.low[start + longer.end()] == " ")

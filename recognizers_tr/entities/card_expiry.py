@@ -22,6 +22,7 @@ _CARD = re.compile(
     r" (?:kredi|banka|credit)?(?:kart(?!on|us|el|al)|card)|visa|master|troy|amex|\bcv[vc]|\bccv"
     r"|(?: [0-9]{4}){4}| [2-69][0-9]{14,15}\b| 3[0-9]{3} [0-9]{6} "
 )
+_IBAN = re.compile(r" tr [0-9]{2}(?: ?[0-9]){22}")
 _GOODS = re.compile(
     r" (?:urun|ilac|sut\b|gida|paket|kutu|sise|ambalaj|parti|lot\b|barkod|krem|mama|yogurt|peynir|vitamin|surup|kupon"
     r"|stok|sku|product|siparis|kimli|pasaport|ehliyet|puan|hediye|token|licen|lisans|sertifika|aldigim|gelen|bozu)"
@@ -46,7 +47,7 @@ _BEFORE_A_CVV = re.compile(r"(?: ve)? (?:cv[vc]|ccv|guvenlik kod)").match
 
 
 def speaks_of_a_card(spot: Spot) -> bool:
-    return _CARD.search(spot.around()) is not None
+    return _CARD.search(_IBAN.sub(" ", spot.around())) is not None
 
 
 def read(text: Text, token: Token) -> tuple[str, int, int] | None:

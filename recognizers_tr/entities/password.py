@@ -159,7 +159,8 @@ def _judged(text: Text, start: int) -> Match | None:
     spot = Spot(text, start, end)
     if not (LABEL.introduces(spot) or _is_asked(spot)) or _is_an_example(spot) or spot.rest.startswith(" hatas"):
         return None
-    if re.match(r"'[dt][ae]n?\b", spot.after):
+    opens_an_iban = re.fullmatch("tr[0-9]{2}", written.lower()) and re.match(" [0-9]{4}", spot.after)
+    if opens_an_iban or re.match(r"'[dt][ae]n?\b", spot.after):
         return None
     if _looks_made_up(written) or _is_a_plain_password(spot, written):
         return Match(start, end, "PASSWORD")

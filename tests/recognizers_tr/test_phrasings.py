@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from recognizers_tr import ENTITIES, SPECIAL, Known, Scanner, canonical, find
+from recognizers_tr import ENTITIES, SPECIAL, Known, Scanner, canonical, find, synthetic
+from trseceval.labelled import is_caught
 
 # Names are judged elsewhere, and a row's few words say little about them.
 SCANNER = Scanner(set(ENTITIES) - {"PERSON", "ADDRESS"})
@@ -71,6 +72,9 @@ def test_any_chunking_of_jumbled_rows_gives_the_findings_of_the_whole(seed):
         ("hesap numaram 33 0006 1005 1978 6457 8413 26", "IBAN"),
         ("hesap no TR 33 00061 0 0519786457841326", "IBAN"),
         ("hesap no 10000 000146", "TCKN"),
+        ("TR33 0006 1005 1978 6457 8413 26 0532 123 45 67", "IBAN PHONE"),
+        ("TR33 0006 1005 1978 6457 8413 26 250", "IBAN"),
+        ("kart 4111 1111 1111 1111, 0532 123 45 67", "CARD PHONE"),
         ("müşteri no 48201937 0532 123 45 67", "CUSTOMER_NO PHONE"),
         ("şifremi 0532 123 45 67 numarasına gönderin", "PHONE"),
         ("şifremi ali84@ornek.com adresine gönderin", "EMAIL"),
@@ -116,3 +120,15 @@ def test_only_a_value_that_chance_would_not_bring_is_found_again(entity, value, 
     known.add(entity, value)
 
     assert values(later, known=known) == [(entity, each) for each in found]
+
+
+def test_no_announced_value_leaves_a_part_of_an_identifier_beside_it_open():
+    rng, older = random.Random(0), Scanner(synthetic.record(random.Random(0)))
+    labels = "", "kart ", "müşteri no ", "şifre ", "doğum tarihi ", "cvv ", "skt ", "sms kodu ", "hesap "
+    for _ in range(400):
+        record = synthetic.record(rng)
+        chosen = rng.sample(("TCKN", "IBAN", "PHONE", "CARD", "EMAIL", "PLATE"), 2)
+        spelled = [synthetic.spell(rng, entity, record[entity], hard=False) for entity in chosen]
+        text = rng.choice(labels) + rng.choice((" ", ", ", "\n", " | ")).join(spelled)
+
+        assert [f for f in older.find(text) if not is_caught(text, f, find(text))] == [], text

@@ -60,7 +60,8 @@ TELLING = frozenset(
 
 _GLUED = re.compile(
     r"(?P<no>(?:sokak|sokagi|sok|sk|cad|caddesi|cd|apt|blok|mah)no)"
-    r"|(?P<quarter>[a-z]{3,}(?:mah|mh|mahallesi|koyu))|(?P<street>[a-z]{3,}(?:sokak|sokagi|sok|sk|cad|cd|caddesi|strasse))"
+    r"|(?P<quarter>[a-z]{3,}(?:mah|mh|mahallesi|koyu))|(?P<street>[a-z]{3,}(?:sokak|sokagi|sok|sk|cad|cd|caddesi"
+    r"|strasse))"
     r"|(?P<house>[a-z]{3,}(?:apt|sitesi|evleri))|(?P<label>[a-h]blok)"
 ).fullmatch
 _INFLECTED_DOOR = re.compile(rf"(numara|daire|kat)(?:{SUFFIX.pattern})").fullmatch
