@@ -172,7 +172,7 @@ class Addresses:
         elif luck < 0.14:
             parts = [rng.choice(self._villages), town, f"{rng.randint(10, 81)}{rng.randint(100, 990)}", province]
         else:
-            parts = streets + (towns if luck < 0.86 or len(streets) < 3 else [])
+            parts = streets + (towns if luck < 0.84 or len(streets) < 2 else [])
         gaps = rng.choices(([" "], [" ", " ", ", "], [", "], [" ", " ", "\n"]), (70, 17, 7, 6))[0]
         text = "".join(part + rng.choice(gaps) for part in parts).rstrip(" ,.\n")
         return text.replace(". ", ".") if rng.random() < 0.07 else text.replace(".", "") if rng.random() < 0.1 else text

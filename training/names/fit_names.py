@@ -16,8 +16,8 @@ from training.names.linear import NONE, Examples
 from training.names.mixture import Mixture
 from training.names.samples import NAME, UNSURE, Sample
 
-_UNLISTED = 0.25
-"""The chance that the lists forget a word of a name, or a brand."""
+_UNLISTED, _WHOLLY_UNLISTED = 0.2, 0.2
+"""The chance that the lists forget a word of a name or a brand, and that they forget nearly all of a sample's."""
 _WORDLESS = 0.35
 """The chance that an example has none of the features that name a word."""
 
@@ -27,7 +27,7 @@ _Word = tuple[Described, Described, Described, int]
 
 def samples(mixture: Mixture) -> Iterator[Sample]:
     return chain(
-        mixture.filled("chat", 36_000, no_name=0.25),
+        mixture.filled("chat", 42_000, no_name=0.22),
         mixture.filled("cued", 18_000),
         mixture.filled("harmless", 26_000),
         mixture.filled("addressed", 1500),
@@ -44,14 +44,16 @@ def samples(mixture: Mixture) -> Iterator[Sample]:
 def forgetful(sample: Sample, rng: random.Random) -> KindOf:
     """The vocabulary, as it would be if it had never heard of some of the sample's names."""
     letters, forgotten = sample.text.letters, {}
+    # A rare given name tends to come with a rare surname.
+    chance = 0.9 if rng.random() < _WHOLLY_UNLISTED else _UNLISTED
     names = [word for start, end, label in sample.spans if label == NAME for word in letters[start:end].split()]
     for word in names + [word for word in letters.split() if VOCABULARY.kinds.get(word, "-")[LIST] == "M"]:
         kind = VOCABULARY.kind(word)
         # The lists seldom lack a common name, or a given name that is also a word.
         rare = kind[FREQUENCY] < "2" and not (kind[FORM] == "r" and kind[LIST] in "GWBD")
-        if kind[LIST] != "-" and rng.random() < (_UNLISTED if rare else _UNLISTED / 4):
-            form = "-" if kind[FORM] in "oe" else kind[FORM]
-            frequency = min(kind[FREQUENCY], "0" if form in "-k" and rng.random() < 0.8 else "2")
+        if kind[LIST] != "-" and rng.random() < (chance if rare else chance / 3):
+            form = rng.choice("--o") if kind[FORM] in "-oe" else kind[FORM]
+            frequency = min(kind[FREQUENCY], "0" if form in "-ko" and rng.random() < 0.8 else "2")
             forgotten[word] = f"-{form}{frequency}{kind[SPELLING:]}"
     return (lambda word: forgotten.get(word) or VOCABULARY.kind(word)) if forgotten else VOCABULARY.kind
 
