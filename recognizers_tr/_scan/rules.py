@@ -10,6 +10,7 @@ from recognizers_tr._scan.lexicon import GIVEN
 from recognizers_tr._scan.lookback import earliest_start
 from recognizers_tr._scan.text import END, WORD, Text, Token, Unsettled
 from recognizers_tr._scan.triggers import Triggers
+from recognizers_tr._scan.vocabulary import LIST, VOCABULARY
 from recognizers_tr.entities import BY_NAME
 from recognizers_tr.entities._entity import Found
 from recognizers_tr.finding import Match
@@ -127,6 +128,8 @@ class RuleStage:
         text, pending = self._text, self._pending
         if match.start < trigger:
             match.start = max(match.start, earliest_start(text, trigger))
+        if match.entity == "ADDRESS" and pending and pending[-1].entity == "PERSON":
+            match.start = max(match.start, self._after_resident(pending[-1], trigger))
         match.start += text.base
         match.end += text.base
         while pending and pending[-1].start >= match.start:
@@ -139,6 +142,18 @@ class RuleStage:
                 return
             match.start = rest.start() + text.base
         pending.append(match)
+
+    def _after_resident(self, name: Match, trigger: int) -> int:
+        """Where an address begins at the earliest, if the name before it is no part of a street's."""
+        text = self._text
+        start, end = name.start - text.base, name.end - text.base
+        following = WORD.search(text.low, end, trigger) if 0 <= start < end < trigger else None
+        if following is None or text.low[end] == "'":
+            return 0
+        kind, first = VOCABULARY.kind(following[0]), following.start()
+        full = " " in text.low[start:end]
+        apart = first > end + 1 or text.low[end] != " " or text.shape[start] != text.shape[first]
+        return first if full and (apart or not name.bare or kind[:2] == "-r" or kind[LIST] == "P") else 0
 
     def _close_emphasis(self, match: Match, trigger: int) -> None:
         """A `**` inside a value takes its partner along, or masking would leave the rest of the text bold."""

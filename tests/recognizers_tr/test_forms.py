@@ -116,6 +116,7 @@ FOUND = {
         "«ayşe»,«kaya»,34",
         "Dün «Priya Sharma» ile «Pieter van der Meulen» geldi",
         "«RAVSHAN NURLANOV» GELDİ",
+        "«Satılmış Karakeçili» ve «KOCAMAN Elif»",
         "iyi akşamlar adım «Börteçine Alakuş»",
         "«Zeynep Korkmaz»a ilettim",
         "«Gulsen Ozturk» ve «mehmet ali karahasanoğlu» geldi",
@@ -151,7 +152,7 @@ FOUND = {
     ],
 }
 LEFT_ALONE = [
-    "| Telefon | Vergi |\n|---|---|\n| iPhone 15 | 5499900 |\n| Açıklama | Uzun |",
+    "| Telefon | Vergi |\n|---|---|\n| iPhone 15 | 5499900 |\n| Metin | Uzun |",
     "| Ad | Tür |\n|---|---|\n| Timeout | Sayı |",
     "Emin Adımlar, Pınar Süt. IP adresi 10200 Ankara",
     '{"orderId":"10000000146","createdAt":5321234567} siparisno10000000146',

@@ -12,11 +12,6 @@ from tests.conftest import shared
 from tests.recognizers_tr.test_stream import assert_same_as_whole
 
 FAULTS = benchmark.rows_of(Path(__file__).with_name("name-faults.jsonl"))
-WRONG = {
-    "şubede xebat hesko ile görüştüm": ["xebat hesko"],
-    "Satılmış Karakeçili ve KOCAMAN Elif": ["Satılmış Karakeçili", "KOCAMAN Elif"],
-    "| Telefon | Vergi |\n|---|---|\n| iPhone 15 | 5499900 |\n| Metin | Uzun |": [],
-}
 
 
 def values(text, question=""):
@@ -48,13 +43,7 @@ def test_real_text_keeps_its_figures(real, measure, low, high):
     assert low <= share(real[measure]) <= high
 
 
-@pytest.mark.xfail(reason="the model gets these wrong", strict=True)
-@pytest.mark.parametrize(("text", "names"), WRONG.items())
-def test_known_mistake(text, names):
-    assert values(text) == names
-
-
-@pytest.mark.parametrize("row", [row for row in FAULTS if row["text"] not in WRONG], ids=lambda row: row["text"])
+@pytest.mark.parametrize("row", FAULTS, ids=lambda row: row["text"])
 def test_fault_stays_mended(row):
     text = row["text"]
     marked = {at for found in Scanner(["PERSON", "ADDRESS"]).find(text) for at in range(found.start, found.end)}
@@ -90,6 +79,15 @@ def test_thing_is_no_person(text):
     [
         ('{"Ad soyad":"Mülâyim Vefiakurt"}', ["Mülâyim Vefiakurt"]),
         ('{"lastName": "Masa"}', ["Masa"]),
+        (
+            "Saadet Kılıçaslan, yenidoğan mah. zambak sok. no 14",
+            ["Saadet Kılıçaslan", "yenidoğan mah. zambak sok. no 14"],
+        ),
+        ("alıcı Nihat Korucu hürriyet mah 1742 sk no 9", ["Nihat Korucu", "hürriyet mah 1742 sk no 9"]),
+        ("ayşe yılmaz cumhuriyet mah gül sok no 3", ["ayşe yılmaz", "cumhuriyet mah gül sok no 3"]),
+        ("Selin Karabulut Yeşiltepe Mah. Gül Sok. No:3", ["Selin Karabulut", "Yeşiltepe Mah. Gül Sok. No:3"]),
+        ("Ahmet Taner Kışlalı Mah. Gül Sok. No:3", ["Ahmet Taner Kışlalı Mah. Gül Sok. No:3"]),
+        ("mehmet akif ersoy mah gül sok no 3", ["mehmet akif ersoy mah gül sok no 3"]),
         ("Hasta: SOYLU, NERİMAN  Protokol: yok", ["SOYLU, NERİMAN"]),
         ("Adım Selin Karagöz. Dün karagöz oyunu vardı, Karagöz'e yazın.", ["Selin Karagöz", "Karagöz"]),
     ],

@@ -70,9 +70,13 @@ def _match(text: Text, token: Token) -> Match | None:
     if token.word not in TRIGGERS and not (text.question and token.word and opens_the_reply(text, token.start)):
         return None
     walk = walk_from(text, token, lambda _, features: _WEIGHTS.score(features) > LEANING, VOCABULARY.kind)
-    if walk and (len(walk.inside) >= _LONG or walk.has_a_door() or _WEIGHTS.score(walk.whole_features()) >= 0):
-        return Match(*walk.span(), "ADDRESS")
-    return None
+    return Match(*walk.span(), "ADDRESS") if walk and _is_an_address(walk) else None
+
+
+def _is_an_address(walk: Walk) -> bool:
+    if len(walk.inside) >= _LONG or walk.has_a_door():
+        return True
+    return walk.names_a_place() and _WEIGHTS.score(walk.whole_features()) >= 0
 
 
 ENTITY = Entity(

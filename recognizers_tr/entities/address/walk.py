@@ -17,6 +17,7 @@ _HOME = re.compile(r"adres|address|otur[uma]|ikamet|\bevi[mn]|\bev\b|tasin|yasiy
 _STREET_AND_DOOR = re.compile(r". street (?:no|flat) #[23]").search
 _STREETS = frozenset(("quarter", "street", "quarter+", "street+"))
 _TOWNS = frozenset(("town", "wordy town", "province"))
+_PLACES = _STREETS | _TOWNS | {"house", "site", "postcode"}
 
 _Place = tuple[Described, str]
 _NOWHERE = (NOTHING, "$")
@@ -82,6 +83,10 @@ class Walk:
     def has_a_door(self) -> bool:
         """A street, then `no` or `daire`, then a number: an address, whatever else the text says."""
         return _STREET_AND_DOOR(" ".join([each for _, each in self.inside])) is not None
+
+    def names_a_place(self) -> bool:
+        """`B Blok 2. Kat` could be anywhere."""
+        return any(each.rstrip("+") in _PLACES for _, each in self.inside)
 
     def _left_features(self, index: int) -> list[str]:
         (token, own), (right, after), (left, before) = (

@@ -5,14 +5,14 @@ from recognizers_tr._scan.described import Described
 from recognizers_tr._scan.lexicon import PUBLIC_FIGURES
 from recognizers_tr._scan.model import Weights, load
 from recognizers_tr._scan.text import WORD, Text, Token
-from recognizers_tr._scan.vocabulary import CUE, FORM, FREQUENCY, LIST, VOCABULARY
+from recognizers_tr._scan.vocabulary import CUE, FORM, LIST, VOCABULARY
 from recognizers_tr.entities._entity import Entity, Found
 from recognizers_tr.entities.person import cues
 from recognizers_tr.entities.person.sieve import MOST_SUPPORT, Sieve
 from recognizers_tr.entities.person.stretch import Stretch
 from recognizers_tr.finding import Match
 
-SURE, _EXPECTED, _WORDY = 0.5, 0.25, 0.7
+SURE, _EXPECTED, _WORDY = 0.5, 0.25, 0.75
 DOUBTFUL = 0.1
 """From this chance up, an identifier beside a name confirms it."""
 _SHORTEST = 0.75
@@ -125,7 +125,7 @@ def _needed(stretch: Stretch, length: int) -> float:
     # Settings and medicines have a `name` too.
     if length == 1 and first.kind[LIST] == "-" and cues.NAME in (stretch.expected, stretch.before.kind[CUE]):
         return _WORDY
-    wordy = length == 1 and first.kind[LIST] in "WDH" and first.kind[FORM] in "rc" and first.kind[FREQUENCY] > "1"
+    wordy = length == 1 and first.kind[LIST] in "WDH" and first.kind[FORM] in "rc"
     return _WORDY if wordy and not (stretch.expected or titled or _cue(stretch.before)) else SURE
 
 
