@@ -14,8 +14,11 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from unittest.mock import patch
 
 from recognizers_tr import ENTITIES, Scanner, find
+from recognizers_tr._scan.folding import fold
+from recognizers_tr._scan.vocabulary import FORM, FREQUENCY, LIST, SPELLING, VOCABULARY
 from recognizers_tr.entities import identifies
 from training.names import corpora
 
@@ -52,6 +55,29 @@ def on_set(rows: list[dict], counts: Callable[[str], bool] = bool) -> Results:
     return results
 
 
+def without_lists(rows: list[dict]) -> Results:
+    """The rows' names with their words struck from every list. Of a word that is only a name, the spelling is left."""
+    names = [row["text"][span["start"] : span["end"]] for row in rows for span in row["spans"]]
+    struck = {}
+    for word in re.findall("[a-z]+", fold(" ".join(names))):
+        kind = VOCABULARY.kind(word)
+        is_a_word = kind[FORM] not in "-koe"
+        struck[word] = "-" + (kind[FORM : FREQUENCY + 1] if is_a_word else "-0") + kind[SPELLING:]
+    # The names of `Yılmaz'a` and `Yılmaza` go together.
+    struck |= {
+        word: "-" + VOCABULARY.kind(word)[1:]
+        for row in rows
+        for word in re.findall("[a-z]+", fold(row["text"]))
+        if word not in struck and word[: VOCABULARY.inflected(word)[1]] in struck
+    }
+    with patch.dict(VOCABULARY.kinds, struck):
+        return on_set(rows)
+
+
+def named(rows: list[dict]) -> list[dict]:
+    return [row for row in rows if {span["entity"] for span in row["spans"]} == {"PERSON"}]
+
+
 def on_real_text(data: Path) -> Results:
     results = defaultdict(list)
     for text, spans in corpora.wiki(data, held_out=True):
@@ -80,8 +106,6 @@ def on_real_text(data: Path) -> Results:
 
 def newness(data: Path) -> Callable[[str], list[bool]]:
     """For each word of a name, whether no list has it and no name in the training text did."""
-    from recognizers_tr._scan.folding import fold
-    from recognizers_tr._scan.vocabulary import LIST, VOCABULARY
     from training.names.fit_names import samples
     from training.names.mixture import Mixture
 
@@ -110,7 +134,7 @@ def pages(texts: Iterable[str]) -> list[str]:
 
 
 def show_cpu(data: Path) -> None:
-    """Each page is scanned once, so that no word is cached that a running gateway would not have met."""
+    """Each page is scanned once, after other text, so only those words are cached that a gateway would have met."""
     from benchmarks.recognizers_rivals import presidio
 
     others = Scanner(entity for entity in ENTITIES if entity not in _OURS)
@@ -122,6 +146,8 @@ def show_cpu(data: Path) -> None:
     }
     for tool in tools.values():
         tool("Ayşe Yılmaz, 0532 123 45 67, ayse@ornek.com")
+    for page in pages(corpora.supplement_reviews(data, held_out=False) + corpora.unlabelled(data)[:1400]):
+        find(page)
     print(f"\n| µs a KB | {' | '.join(tools)} | `find` to Presidio |\n|{'---|' * (len(tools) + 2)}")
     for name, some in texts.items():
         kilobytes, spent = pages(some), dict.fromkeys(tools, 0.0)
@@ -147,12 +173,12 @@ def main() -> None:
             parser.error(f"{path} does not exist")
     if arguments.cpu:
         return show_cpu(arguments.data)
-    rows, columns = rows_of(arguments.set), {}
+    rows = rows_of(arguments.set)
+    columns = {"Struck from the lists": without_lists(named(rows))}
     if arguments.unseen:
         new = newness(arguments.data)
-        named = [row for row in rows if row["spans"] and row["spans"][0]["entity"] == "PERSON"]
-        columns["Every word unseen"] = on_set(named, lambda name: all(new(name)))
-        columns["Some word unseen"] = on_set(named, lambda name: any(new(name)))
+        columns["Every word unseen"] = on_set(named(rows), lambda name: all(new(name)))
+        columns["Some word unseen"] = on_set(named(rows), lambda name: any(new(name)))
     show("Values covered, or harmless rows touched", columns | {"All": on_set(rows)})
     show("Real text", {"Result": on_real_text(arguments.data)})
 

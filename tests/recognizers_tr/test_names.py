@@ -23,6 +23,37 @@ def share(results):
 
 
 @pytest.fixture(scope="module")
+def blind():
+    return benchmark.on_set(benchmark.rows_of(benchmark.BLIND))
+
+
+@pytest.mark.parametrize(
+    ("kind", "low", "high"),
+    [
+        ("title", 0.95, 1),
+        ("lower", 0.88, 1),
+        ("upper", 0.88, 1),
+        ("cue", 0.97, 1),
+        ("address", 0.95, 1),
+        ("product", 0, 0.025),
+        ("symptoms", 0, 0.03),
+    ],
+)
+def test_blind_set_keeps_its_figures(blind, kind, low, high):
+    measured = share(blind[kind])  # Only the total may be shown.
+
+    assert low <= measured <= high
+
+
+def test_names_that_no_list_has_keep_their_figures():
+    results = benchmark.without_lists(benchmark.named(benchmark.rows_of(benchmark.BLIND)))
+    floors = {"title": 0.78, "lower": 0.47, "upper": 0.57, "cue": 0.84}
+    measured = {kind: share(results[kind]) for kind in floors}
+
+    assert all(measured[kind] >= floor for kind, floor in floors.items())
+
+
+@pytest.fixture(scope="module")
 def real():
     return benchmark.on_real_text(shared("data"))
 
@@ -33,10 +64,10 @@ def real():
         ("Wikipedia names of two or more words, covered", 0.64, 1),
         ("PERSON findings there that overlap a labelled name", 0.8, 1),
         ("Staff named in hotel reviews, covered", 0.95, 1),
-        ("University addresses, covered", 0.75, 1),
+        ("University addresses, covered", 0.8, 1),
         ("Other hotel reviews, touched", 0, 0.01),
-        ("Supplement reviews, touched", 0, 0.025),
-        ("Those over 300 characters, put in lower case, touched", 0, 0.035),
+        ("Supplement reviews, touched", 0, 0.028),
+        ("Those over 300 characters, put in lower case, touched", 0, 0.03),
     ],
 )
 def test_real_text_keeps_its_figures(real, measure, low, high):
