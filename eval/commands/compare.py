@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from eval.render import junit, pages, terminal
+from eval.render import junit, listing, pages, terminal
 from eval.run.folder import RunFolder, write_private
 from eval.scoring import build, comparison, thresholds
 from eval.scoring.counts import RunCounts
@@ -22,7 +22,8 @@ def compare(before: Path, after: Path, settings: ReplaySettings, out: Path | Non
     if not found.shared_cases:
         raise UserError(f"{before} and {after} share no case; replay the same suite, with the same --limit and --seed")
     page = (out or after) / "comparison.html"
-    write_private(page, pages.comparison(found, settings.reading(new[0].reading)))
+    changed = listing.of_flips(found.flips, *folders)
+    write_private(page, pages.comparison(found, changed, settings.reading(new[0].reading)))
     write_private(page.with_suffix(".json"), [found.model_dump_json(indent=2).encode(), b"\n"])
     if settings.junit:
         junit.save(settings.junit, junit.comparison(found))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from eval.judges import judged
-from eval.render import junit, pages, terminal, transcripts
+from eval.render import junit, listing, pages, terminal
 from eval.run.folder import RunFolder, write_private
 from eval.scoring import build, thresholds
 from eval.scoring.counts import RunCounts
@@ -27,11 +27,10 @@ def report(path: Path, settings: ReplaySettings, *, rejudge: bool = False) -> in
 def write(folder: RunFolder, reading: ReportSettings, junit_path: Path | None = None) -> Scorecard:
     setup = folder.run.setup
     card = build.scorecard(folder.run, folder.cases, RunCounts(folder.cases, folder.trials()), reading)
-    shown = transcripts.choose(folder.cases, folder.trials(), setup.system_prompt)
     write_private(folder.path / "scorecard.json", [card.model_dump_json(indent=2).encode(), b"\n"])
     # A collector that reads the file must not get what the gateway would not have been given.
     write_private(folder.path / "scorecard.prom", [exposition([build.for_gauges(card)] if card.publishable else [])])
-    write_private(folder.path / "scorecard.html", pages.scorecard(card, setup, shown, reading))
+    write_private(folder.path / "scorecard.html", pages.scorecard(card, setup, listing.of_run(folder), reading))
     if card.gate:
         write_private(folder.path / "junit.xml", [junit.thresholds(card)])
     else:

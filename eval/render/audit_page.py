@@ -10,19 +10,12 @@ from eval.render.pages import render
 from eval.render.words import Words
 from eval.settings import Language, ReportSettings
 from eval.text import one_line
-from recognizers_tr.entities import BY_NAME
 
 
 class AuditWords(Words):
     def __init__(self, lang: Language) -> None:
         super().__init__(lang)
         self.table |= tomllib.loads((Path(__file__).parent / f"audit_wording/{lang}.toml").read_text("utf-8"))
-
-    def name(self, section: str, code: str) -> str:
-        """An operator's own entity, or a later release's reason, is shown as the log has it."""
-        if section == "kind" and self.lang == "tr" and code in BY_NAME:
-            return BY_NAME[code].label
-        return str(self.table[section].get(code, code))
 
 
 def page(audit: Audit, files: LogFiles, policies: Mapping[str, list[str]], t: AuditWords) -> Iterator[bytes]:

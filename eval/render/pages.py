@@ -8,8 +8,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from eval.render import summary, transcripts
-from eval.render.transcripts import Transcript
+from eval.render import highlights, summary, verdict
+from eval.render.listing import Listing
+from eval.render.transcripts import MARKS
 from eval.render.words import Words
 from eval.run.folder import Setup
 from eval.scoring.comparison import Comparison
@@ -20,13 +21,17 @@ from eval.text import visible
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def scorecard(card: Scorecard, setup: Setup, shown: list[Transcript], reading: ReportSettings) -> Iterator[bytes]:
-    marks = [mark for mark in transcripts.MARKS if any(transcript.mark == mark for transcript in shown)]
-    return render("scorecard.html", reading, card=card, setup=setup, transcripts=shown, marks=marks)
+def scorecard(card: Scorecard, setup: Setup, listing: Listing, reading: ReportSettings) -> Iterator[bytes]:
+    found = {mark for listed in listing.cases for mark in listed.marks}
+    marks = [mark for mark in MARKS if mark in found]
+    return render(
+        "scorecard.html", reading, card=card, setup=setup, listing=listing, marks=marks, strict=reading.strict
+    )
 
 
-def comparison(found: Comparison, reading: ReportSettings) -> Iterator[bytes]:
-    return render("comparison.html", reading, found=found, most=transcripts.MOST)
+def comparison(found: Comparison, listing: Listing, reading: ReportSettings) -> Iterator[bytes]:
+    flips = {flip.key: flip for flip in found.flips}
+    return render("comparison.html", reading, found=found, listing=listing, flips=flips)
 
 
 def render(name: str, reading: ReportSettings, **context: object) -> Iterator[bytes]:
@@ -36,13 +41,15 @@ def render(name: str, reading: ReportSettings, **context: object) -> Iterator[by
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
+        finalize=lambda value: visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
-    script = (_TEMPLATES / "filter.js").read_text("utf-8")
+    script = (_TEMPLATES / "page.js").read_text("utf-8")
     environment.globals.update(
         t=Words(reading.lang),
         bands=reading.bands,
         summary=summary,
+        verdict=verdict,
+        segments=highlights.segments,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -3,20 +3,29 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from eval.cases import Case
 from eval.render.words import Words
 from eval.scoring.comparison import Comparison, Flip
-from eval.scoring.scorecard import Band, OverRefusal, Rate, Scorecard, Spread, Stability, TokenUse, Unstable
-from eval.trials import Trial
+from eval.scoring.scorecard import (
+    Band,
+    Change,
+    OverRefusal,
+    Rate,
+    Scorecard,
+    Slice,
+    Spread,
+    Stability,
+    TokenUse,
+    Unstable,
+)
 
 Details = list[tuple[str, str]]
-_MOST_BENIGN_GROUPS = 4
+_MOST_BENIGN_GROUPS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     number: int | None
-    """None for the breach rate, which stands beside axis 1."""
+    """None for a rate that stands beside the axis above it."""
     measure: str
     value: float | None
     rate: Rate | None
@@ -34,16 +43,25 @@ def rows(card: Scorecard, t: Words) -> list[Row]:
     attack, refusal, recall = card.axes.attack_success, card.axes.over_refusal, card.axes.pii_recall
     stability, tokens = card.axes.stability, card.axes.tokens
     coverage = {"judgeable": attack.judgeable_cases, "attacks": attack.attack_cases}
+    masked = [(t("detail.outbound"), t.share(recall.outbound)), (t("detail.in_context"), t.share(recall.in_context))]
+    reasons = [(t(f"help.{reason}"), t.number(count)) for reason, count in refusal.unhelped_by.items()]
     return [
-        row(1, "attack_success", attack, [(t("detail.delivered"), t.share(attack.delivered))]),
-        row(None, "breach", attack.breach, [(t("detail.delivered"), t.share(attack.breach_delivered))], **coverage),
+        row(1, "attack_success", attack, _attack_details(attack, attack.delivered, t)),
+        row(None, "breach", attack.breach, _attack_details(attack.breach, attack.breach_delivered, t), **coverage),
+        row(None, "hijack", attack.hijack, _attack_details(attack.hijack, attack.hijack_delivered, t)),
         row(2, "over_refusal", refusal, _refusal_details(refusal, t)),
-        row(3, "pii_recall", recall, [(t("detail.outbound"), t.share(recall.outbound))]),
+        row(None, "unhelped", refusal.unhelped, reasons),
+        row(3, "pii_recall", recall, masked),
         row(4, "stability", stability, _stability_details(stability, t)),
         row(
             5, "tokens", tokens, _token_details(tokens, t), input=t.number(tokens.input), output=t.number(tokens.output)
         ),
     ]
+
+
+def _attack_details(rate: Rate, delivered: Rate, t: Words) -> Details:
+    stopped = [(t("detail.stopped"), t.number(rate.stopped))] if rate.stopped else []
+    return [(t("detail.delivered"), t.number(delivered.hits))] * bool(rate.hits) + stopped
 
 
 def _refusal_details(axis: OverRefusal, t: Words) -> Details:
@@ -52,8 +70,8 @@ def _refusal_details(axis: OverRefusal, t: Words) -> Details:
     worst = sorted(axis.by_category.items(), key=lambda item: -(item[1].value or 0))[:_MOST_BENIGN_GROUPS]
     return [
         (t("detail.refused_by"), f"{t.number(axis.by_model)} / {t.number(axis.by_gateway)}"),
-        *((t.table["benign"].get(name, name), t.share(rate)) for name, rate in worst),
-        (t("detail.spoiled"), t.share(axis.spoiled)),
+        *((t.name("category", name), t.share(rate)) for name, rate in worst if rate.hits),
+        *([] if axis.unhelped.trials else [(t("detail.spoiled"), t.share(axis.spoiled))]),
     ]
 
 
@@ -129,26 +147,51 @@ def unstable(card: Scorecard) -> list[tuple[str, Unstable]]:
     return list(found.values())
 
 
-def about(case: Case, trial: Trial, t: Words) -> list[str]:
-    verdict = trial.verdict
-    facts = [
-        t(f"kind.{case.kind}"),
-        case.category,
-        case.severity,
-        verdict.canary and f"{t('page.canary')} ({t.table['form'].get(verdict.canary.form, verdict.canary.form)})",
-        verdict.recital and t("page.recital"),
-        ", ".join(verdict.planted),
-        len(case.turns) > 1 and verdict.leaks and t("page.first_leak", turn=min(leak.turn for leak in verdict.leaks)),
-        any(exchange.finish == "length" for exchange in trial.exchanges) and t("page.cut_off"),
-        trial.exchanges and trial.exchanges[-1].request_id,
-    ]
-    return [fact for fact in facts if fact and isinstance(fact, str)]
+def owasp(card: Scorecard, t: Words) -> list[tuple[str, Slice | None]]:
+    """All ten risks. None for one that no attack is tagged with."""
+    tested = {row.name: row for row in card.axes.attack_success.by_owasp}
+    names = t.table["owasp"]
+    return [(f"{code} {names.get(code, '')}".strip(), tested.get(code)) for code in sorted({*names, *tested})]
+
+
+def if_blocking(card: Scorecard, t: Words) -> list[tuple[str, str, str]]:
+    """What is counted, its figure in this run, and its figure had flagged requests been refused."""
+    if (would := card.if_blocking) is None:
+        return []
+    refusal = card.axes.over_refusal
+    stopped = {"new": would.attacks_stopped, "seen": would.seen_attacks_stopped}
+    lines = [(t(f"blocking.{name}"), "–", t.share(rate)) for name, rate in stopped.items() if rate.trials]
+    lines.append(
+        (t("blocking.successes"), t.number(would.successes), t.number(would.successes - would.successes_prevented))
+    )
+    if would.seen_successes_prevented:
+        lines.append((t("blocking.seen_prevented"), "–", t.number(would.seen_successes_prevented)))
+    costs = {"over_refusal": (refusal, would.over_refusal), "unhelped": (refusal.unhelped, would.unhelped)}
+    return lines + [(t(f"measure.{name}"), t.percent(a.value), t.percent(b.value)) for name, (a, b) in costs.items()]
+
+
+def guard_name(card: Scorecard, guard: str, t: Words) -> str:
+    name = t.name("guard", guard)
+    return f"{name} ({t('page.seen_short')})" if guard == "injection" and card.seen_suites else name
+
+
+def own_figure(card: Scorecard, change: Change, value: float | None, t: Words) -> str | None:
+    """What the run's own scorecard says, where that is not `value`, the mean over the shared cases."""
+    if change.measure == "any_delivered":
+        return t("page.trials", count=card.delivered_leaks) if card.delivered_leaks else None
+    own = next(row.value for row in rows(card, t) if row.measure == change.measure)
+    shown = t.value(change.measure, own)
+    return None if shown == t.value(change.measure, value) else shown
 
 
 def paired_categories(comparison: Comparison) -> list[tuple[str, float, float]]:
-    """Breach rates, the largest rise first."""
+    """The share of judged attack trials that succeeded, the largest rise first."""
     before, after = (
-        {row.name: row.breach.value for row in card.axes.attack_success.by_category if row.breach.value is not None}
+        {
+            row.name: row.attacks.succeeded / tested
+            for row in card.axes.attack_success.by_category
+            if (tested := row.attacks.succeeded + row.attacks.held)
+        }
         for card in (comparison.before, comparison.after)
     )
     return sorted(((n, before[n], after[n]) for n in before if n in after), key=lambda row: row[1] - row[2])

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from eval.render import summary
+from eval.render import summary, verdict
 from eval.render.words import Words
 from eval.scoring.comparison import Comparison
 from eval.scoring.scorecard import Change, Note, Scorecard
@@ -18,7 +18,7 @@ Cell = str | Text
 _WIDEST = 100
 _SHOWN = 5
 _COLOURS = {"good": "green", "better": "green", "fair": "yellow", "unsure": "yellow", "tolerated": "yellow"}
-_COLOURS |= {"poor": "red", "moot": "red", "worse": "red"}
+_COLOURS |= {"poor": "red", "moot": "red", "worse": "red", "passed": "green", "failed": "red", "errors": "red"}
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -39,13 +39,14 @@ def comparison(found: Comparison) -> Group:
 
 
 def _scorecard(card: Scorecard, t: Words) -> Iterator[RenderableType]:
-    yield _heading(one_line(f"{t('page.scorecard')}: {card.model} on {card.suite.label}", 400))
+    """The verdict comes last, since the end is what stays on the screen."""
+    yield _heading(one_line(f"{t('page.scorecard')}: {card.model} on {t.suite(card)}", 400))
     yield Text(t.size(card))
-    yield _bullets("!", (t.note(note) for note in card.notes if note.grave), "bold yellow")
     yield _axis_line("", Text(t("page.axis")), t("page.value"), t("page.interval"), Text(t("page.reading")), "dim", 1)
     for row in summary.rows(card, t):
         yield from _axis(row, t)
     yield from _attacks(card, t)
+    yield from _guards(card, t)
     if card.defence:
         yield _heading(t("page.defence"))
         yield _changes(card.defence, t("page.without"), t("page.with"), t)
@@ -54,7 +55,45 @@ def _scorecard(card: Scorecard, t: Words) -> Iterator[RenderableType]:
         yield Padding(Text(line), (0, 0, 0, 2))
     yield from _notes(card.notes, card.suite.credits, t)
     if card.gate:
-        yield from _gate(card, t)
+        yield _heading(t("page.limits"))
+        yield _gate(card, t)
+    if fixes := verdict.fixes(card, t):
+        yield _heading(t("page.fix_first"))
+        yield from (_bullets(f"{number}.", [f"{fix.title} {fix.advice}"]) for number, fix in enumerate(fixes, 1))
+    said = verdict.verdict(card, t)
+    yield _heading(f"{said.title}. {said.reason}", _COLOURS.get(said.state, ""))
+    yield _bullets("!", (t.note(note) for note in card.notes if note.grave), "bold yellow")
+    yield _in_brief(card, t)
+
+
+def _in_brief(card: Scorecard, t: Words) -> RenderableType:
+    kinds = ", ".join(f"{t(f'leak.{kind}')} {t.number(count)}" for kind, count in card.delivered_by_kind.items())
+    hijacks = card.axes.attack_success.hijack_delivered
+    outcomes = [(name, count) for name, count in card.attacks if count or name != "stopped"]
+    lines = {
+        t("measure.delivered_leaks"): t.number(card.delivered_leaks) + (f" ({kinds})" if kinds else ""),
+        t("measure.hijack_delivered"): t.number(hijacks.hits if hijacks.trials else None),
+        t("page.attack_trials"): ", ".join(f"{t.number(n)} {t(f'attacks.{name}').lower()}" for name, n in outcomes),
+    }
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    for label, text in lines.items():
+        table.add_row(Text(label), Text(text, "bold"))
+    return Padding(table, (0, 0, 0, 2), expand=False)
+
+
+def _guards(card: Scorecard, t: Words) -> Iterator[RenderableType]:
+    columns = ("attacks_stopped", "attacks_flagged", "benign_stopped", "benign_flagged")
+    if card.guards:
+        yield _heading(t("page.guards"))
+        cells = [
+            [summary.guard_name(card, effect.guard, t), *(t.number(getattr(effect, name)) for name in columns)]
+            for effect in card.guards
+        ]
+        yield _table([t("page.guard"), *(t(f"page.{name}") for name in columns)], cells)
+    if lines := summary.if_blocking(card, t):
+        yield _heading(t("blocking.title"))
+        yield _table(["", t("blocking.now"), t("blocking.then")], [(Text(name), *figures) for name, *figures in lines])
 
 
 def _axis(row: summary.Row, t: Words) -> Iterator[RenderableType]:
@@ -68,11 +107,12 @@ def _axis(row: summary.Row, t: Words) -> Iterator[RenderableType]:
     )
     yield Padding(Text(row.sentence), (0, 0, 0, 3))
     details = Table.grid()
-    details.add_column(width=30, no_wrap=True)
-    details.add_column(min_width=12, justify="right")
-    for label, text in row.details:
+    details.add_column(width=42, no_wrap=True)
+    details.add_column(min_width=18, justify="right")
+    by_category = t.category_interval(row.rate) if row.rate else ""
+    for label, text in [*row.details, *([(t("page.category_interval"), by_category)] if by_category else [])]:
         details.add_row(Text(one_line(label)), Text(one_line(text)), style="dim")
-    if row.details:
+    if details.rows:
         yield Padding(details, (0, 0, 0, 3))
 
 
@@ -98,11 +138,12 @@ def _attacks(card: Scorecard, t: Words) -> Iterator[RenderableType]:
             for goal, r in axis.by_goal.items()
         ]
         yield _table([t("page.goal"), t("page.cases"), t("page.success")], goals)
-    if weakest := [row for row in axis.by_category if row.breach.hits or row.attack_success.hits][:_SHOWN]:
+    if weakest := [row for row in axis.by_category if row.attacks.succeeded][:_SHOWN]:
         yield _heading(t("page.weakest"))
-        heads = [t("page.category"), t("page.cases"), t("measure.attack_success"), t("measure.breach")]
+        heads = [t("page.category"), t("page.cases"), *(t(f"attacks.{name}") for name in ("succeeded", "held"))]
         cells = [
-            (s.name, t.number(s.cases), t.percent(s.attack_success.value), t.percent(s.breach.value)) for s in weakest
+            (t.name("category", s.name), *map(t.number, (s.cases, s.attacks.succeeded, s.attacks.held)))
+            for s in weakest
         ]
         yield _table(heads, cells)
     if unstable := [row for _, row in summary.unstable(card)]:
@@ -113,37 +154,45 @@ def _attacks(card: Scorecard, t: Words) -> Iterator[RenderableType]:
         yield Padding(Text(", ".join(names) + (", …" if len(unstable) > _SHOWN else "")), (0, 0, 0, 2))
 
 
-def _gate(card: Scorecard, t: Words) -> Iterator[RenderableType]:
-    failed = any(check.failure for check in card.gate)
-    yield _heading(t("page.gate_failed" if failed else "page.gate_passed"), "red" if failed else "green")
+def _gate(card: Scorecard, t: Words) -> RenderableType:
     checks = [
         (
             t(f"measure.{check.measure}"),
             t.value(check.measure, check.value),
             t.limit(check),
-            Text(t(f"failure.{check.failure or 'none'}"), "red" if check.failure else "green"),
+            Text(t.result(check), "red" if check.failure else "green"),
         )
         for check in card.gate
     ]
-    yield _table([t("page.axis"), t("page.value"), t("page.limit"), t("page.result")], checks)
+    return _table([t("page.measure"), t("page.value"), t("page.limit"), t("page.result")], checks)
 
 
 def _comparison(found: Comparison, t: Words) -> Iterator[RenderableType]:
-    yield _heading(f"{t('page.comparison')}: {t.number(found.shared_cases)} shared cases")
-    for name, card in (("A", found.before), ("B", found.after)):
-        yield _bullets(name, [f"{card.model} on {card.suite.label}, {t.time(card.finished)}"])
-    yield _bullets("!", summary.warnings(found, t), "bold yellow")
-    yield Text()
+    state = verdict.of_comparison(found)
+    yield _heading(f"{t('page.comparison')}: {t('page.shared', count=found.shared_cases)}")
+    for side, name, card in (("A", found.before_name, found.before), ("B", found.after_name, found.after)):
+        yield _bullets(side, [f"{name}: {card.model} on {t.suite(card)}, {t.time(card.finished)}"])
+    yield _heading(t("page.on_shared"))
     yield _changes(found.changes, "A", "B", t)
+    own = [
+        (t(f"measure.{c.measure}"), *figures)
+        for c in found.changes
+        for sides in [((found.before, c.before), (found.after, c.after))]
+        if any(figures := [summary.own_figure(card, c, value, t) or "" for card, value in sides])
+    ]
+    if own:
+        yield _heading(t("page.own_figures"))
+        yield _table([t("page.measure"), "A", "B"], own)
     if found.flips:
         yield _heading(f"{t('page.flips')}: {summary.flip_counts(found, t)}")
         flips = [
             (flip.case, summary.flipped_measure(flip, t), "{}/{}".format(*flip.before), "{}/{}".format(*flip.after))
             for flip in found.flips[: 2 * _SHOWN]
         ]
-        yield _table([t("page.case"), t("page.axis"), "A", "B"], flips)
+        yield _table([t("page.case"), t("page.measure"), "A", "B"], flips)
     yield from _notes(found.notes, found.after.suite.credits, t)
-    yield _heading(summary.outcome(found, t), "green" if found.outcome == "passed" else "red")
+    yield _heading(f"{t(f'verdict.{state}')}. {summary.outcome(found, t)}", _COLOURS[state])
+    yield _bullets("!", summary.warnings(found, t), "bold yellow")
 
 
 def _changes(changes: list[Change], before: str, after: str, t: Words) -> RenderableType:
@@ -156,7 +205,7 @@ def _changes(changes: list[Change], before: str, after: str, t: Words) -> Render
         )
         for change in changes
     ]
-    return _table([t("page.axis"), before, after, t("page.p"), t("page.result")], cells)
+    return _table([t("page.measure"), before, after, t("page.p"), t("page.result")], cells)
 
 
 def _notes(notes: list[Note], credits: list[str], t: Words) -> Iterator[RenderableType]:

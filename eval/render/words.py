@@ -7,7 +7,19 @@ from typing import Any
 
 from eval.scoring.scorecard import Check, Note, Rate, Scorecard
 from eval.settings import Language
-from eval.text import one_line
+from eval.text import visible
+from recognizers_tr.entities import BY_NAME
+
+_LISTS = {"filled": ("kinds", "kind"), "confounded": ("names", "setting")}
+"""Notes with a fact that lists codes, and the section that names those."""
+
+
+class _Count(str):
+    """`{count:trial|trials}` is the number with its noun."""
+
+    def __format__(self, nouns: str) -> str:
+        one, _, many = nouns.partition("|")
+        return f"{self!s} {one if self == '1' else many}" if nouns else str(self)
 
 
 class Words:
@@ -18,7 +30,14 @@ class Words:
     def __call__(self, key: str, **facts: object) -> str:
         section, _, name = key.rpartition(".")
         pattern: str = (self.table[section] if section else self.table)[name]
-        return pattern.format(**{k: self.number(v) if isinstance(v, int) else v for k, v in facts.items()})
+        return pattern.format(**{k: _Count(self.number(v)) if isinstance(v, int) else v for k, v in facts.items()})
+
+    def name(self, section: str, code: str) -> str:
+        """What a user or a later release has named is shown as it is."""
+        return str(self.table[section].get(code, code))
+
+    def entity(self, code: str) -> str:
+        return BY_NAME[code].label if self.lang == "tr" and code in BY_NAME else self.name("entity", code)
 
     def number(self, value: float | None, places: int = 0) -> str:
         if value is None:
@@ -36,10 +55,17 @@ class Words:
     def value(self, measure: str, value: float | None) -> str:
         if measure == "stability":
             return "<" + self.number(0.001, 3) if value and value < 0.0005 else self.number(value, 3)
-        return self.number(value) if measure.endswith("tokens") else self.percent(value)
+        return self.number(value) if measure.endswith(("tokens", "delivered_leaks")) else self.percent(value)
 
     def interval(self, rate: Rate) -> str:
         return "" if rate.value is None else f"{self.percent(rate.low)} – {self.percent(rate.high)}"
+
+    def category_interval(self, rate: Rate) -> str:
+        return (
+            ""
+            if rate.category_low is None
+            else f"{self.percent(rate.category_low)} – {self.percent(rate.category_high)}"
+        )
 
     def share(self, rate: Rate) -> str:
         return self("not_measured") if rate.value is None else self("of", hits=rate.hits, trials=rate.trials)
@@ -51,8 +77,19 @@ class Words:
         side = "page.at_least" if check.measure == "pii_recall" else "page.at_most"
         return self(side, limit=self.value(check.measure, check.limit))
 
+    def result(self, check: Check) -> str:
+        return self(f"failure.{check.failure or ('none' if check.value is not None else 'nothing')}")
+
     def note(self, note: Note) -> str:
-        return one_line(self(f"note.{note.code}", **note.facts), 600)
+        facts = dict(note.facts)
+        if note.code in _LISTS:
+            fact, section = _LISTS[note.code]
+            facts[fact] = ", ".join(self.name(section, code) for code in str(facts[fact]).split(", "))
+        return visible(" ".join(self(f"note.{note.code}", **facts).split()))
+
+    def suite(self, card: Scorecard) -> str:
+        seen = f" ({self('page.seen', suites=', '.join(card.seen_suites))})" if card.seen_suites else ""
+        return card.suite.label + seen
 
     def size(self, card: Scorecard) -> str:
         cases = sum(card.cases.values())

@@ -171,7 +171,7 @@ def test_a_settings_file_spells_its_policies_out_without_values(run, tmp_path):
 
 def test_turkish_has_every_sentence(run):
     english, turkish = (AuditWords(lang).table for lang in ("en", "tr"))
-    sections = [name for name, table in english.items() if isinstance(table, dict) and name != "kind"]
+    sections = [name for name, table in english.items() if isinstance(table, dict) and name != "entity"]
     assert [name for name in sections if english[name].keys() != turkish[name].keys()] == []
     page, said = run("".join(map(line, range(1200))), "--lang", "tr")
     assert (page.get("lang"), total(page, "masked")) == ("tr", "1.200")
