@@ -110,6 +110,9 @@ def test_thing_is_no_person(text):
     [
         ('{"Ad soyad":"Mülâyim Vefiakurt"}', ["Mülâyim Vefiakurt"]),
         ('{"lastName": "Masa"}', ["Masa"]),
+        ('{"name": "Can Kaya", "seat": "12C"}', ["Can Kaya"]),
+        ('{"name": "Umut Karahan", "seat": "12C"}', ["Umut Karahan"]),
+        ("slm ben hülya kartım yutuldu atmde", ["hülya"]),
         (
             "Saadet Kılıçaslan, yenidoğan mah. zambak sok. no 14",
             ["Saadet Kılıçaslan", "yenidoğan mah. zambak sok. no 14"],

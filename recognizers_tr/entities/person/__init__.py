@@ -76,7 +76,7 @@ def _match(text: Text, token: Token) -> Found:
     stretch = _stretch(text, token)
     if stretch is None:
         return None
-    if _fills_a_field(stretch):
+    if _fills_a_field(stretch) or _is_a_listed_name_in_a_field(stretch):
         return _finding(stretch, stretch.words[: stretch.length], True)
     chances = stretch.chances(_WEIGHTS)
     chance = sum(chances)
@@ -101,6 +101,18 @@ def _fills_a_field(stretch: Stretch) -> bool:
     return low.startswith('"', stretch.words[stretch.length - 1].end) and not columns.is_no_name(first.word)
 
 
+def _is_a_listed_name_in_a_field(stretch: Stretch) -> bool:
+    """Under `name`, `Can Kaya` is a person, though each word could be a product's."""
+    words = stretch.words[: stretch.length]
+    if not (stretch.expected in (cues.NAME, cues.ROLE) or stretch.before.gap == "=") or len(words) < 2:
+        return False
+    if stretch.before.kind[CUE] == cues.THING or stretch.words[len(words)].gap == " ":
+        return False
+    *given, surname = [word.kind for word in words]
+    plain = surname[CUE] not in (cues.PRODUCT, cues.INSTITUTION)
+    return plain and surname[LIST] in "SBDV" and all(kind[LIST] in "GWBD" for kind in given)
+
+
 def _is_code(stretch: Stretch, words: list[Described]) -> bool:
     """Words that only signs join, as in `X-Amz-Date`, need a name that Turkish lists have, or a cue."""
     gaps = [word.gap for word in words[1:]] or [stretch.before.gap, stretch.words[1].gap]
@@ -118,6 +130,8 @@ def _needed(stretch: Stretch, length: int) -> float:
     titled = _cue(stretch.before) == cues.TITLE or (after.gap == " " and after.kind[CUE] == cues.HONORIFIC)
     if titled and first.case == "T" and first.kind[CUE] in "-" + cues.PRODUCT:
         return _EXPECTED
+    if first.kind[LIST] in "GB" and _cue(stretch.before) in (cues.MINE, cues.MY_NAME):
+        return DOUBTFUL
     if length == 1 and (
         _in_two_cells(stretch.before, first, stretch.before.gap) or _in_two_cells(first, after, after.gap)
     ):
