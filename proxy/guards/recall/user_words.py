@@ -56,6 +56,7 @@ class _Word(NamedTuple):
     text: str
     passage: int
     is_found: bool
+    is_readable: bool
 
 
 def as_labelled(entity: str, value: str) -> Labelled | None:
@@ -87,7 +88,7 @@ class UserWords:
     def __init__(self, passages: Iterable[tuple[int, str, Sequence[Finding]]]) -> None:
         """Each passage with its number and its findings. One that needed the value to be known is no catch."""
         self._words = [
-            _Word(word, number, finding is not None and not finding.aided)
+            _Word(word, number, finding is not None and not finding.aided, finding is None)
             for number, text, findings in passages
             for piece, finding in cut(text, findings)
             for word in parts(fold(piece))
@@ -114,8 +115,12 @@ class UserWords:
             best = list({key: (at, key) for at, key in reversed(hits)}.values())
         if 2 * _distinct(best) < size or (value.entity == "BIRTH_DATE" and not is_whole):
             return None
-        covered = [hit for hit in best if self._words[hit[0]].is_found]
-        return Traced(self._words[min(best)[0]].passage, _distinct(covered) == _distinct(best), is_whole)
+        passage = self._words[min(best)[0]].passage
+        caught = _distinct([hit for hit in best if self._words[hit[0]].is_found]) == _distinct(best)
+        if caught and value.entity == "PERSON":  # A surname that stands alone in the same message gives it away too.
+            others = (self._words[at] for at, key in hits if len(key) > 3)
+            caught = not any(word.is_readable and word.passage == passage for word in others)
+        return Traced(passage, caught, is_whole)
 
     def _by_letters(self, letters: str) -> Traced | None:
         if (start := self._letters.find(letters)) < 0:

@@ -84,10 +84,11 @@ def test_a_miss_is_traced_through_the_models_tidying(entity, typed, tidy):
 @pytest.mark.parametrize(
     ("findings", "caught"),
     [
-        ([Finding(0, 11, "PERSON")], True),
-        ([Finding(0, 11, "ADDRESS")], True),
-        ([Finding(0, 4, "PERSON")], False),
-        ([Finding(0, 11, "PERSON", aided=True)], False),
+        ([Finding(0, 11, "PERSON"), Finding(18, 29, "PERSON", aided=True)], True),
+        ([Finding(0, 11, "PERSON"), Finding(18, 22, "PERSON")], False),
+        ([Finding(0, 29, "ADDRESS")], True),
+        ([Finding(0, 4, "PERSON"), Finding(18, 29, "PERSON")], False),
+        ([Finding(0, 29, "PERSON", aided=True)], False),
         ([Finding(18, 29, "PERSON")], False),
     ],
 )
