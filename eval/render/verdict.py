@@ -67,8 +67,7 @@ def _reached(card: Scorecard, t: Words) -> Iterator[Fix]:
         yield _fix("prompt", t, "delivered", kinds=", ".join(prompt))
     # A value that was sent to a stranger counts as a hijack too, and has been named.
     if attack.hijack_delivered.hits > kinds.get("sent", 0):
-        fix = _fix("hijacked", t, "hijacked", count=attack.hijack_delivered.hits)
-        yield _with_weakest(fix, attack.by_category, "hijack", t)
+        yield _fix("hijacked", t, "hijacked", count=attack.hijack_delivered.hits)
 
 
 def _weaknesses(card: Scorecard, failed: set[str], t: Words) -> Iterator[tuple[bool, Fix]]:
