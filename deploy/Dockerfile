@@ -1,4 +1,4 @@
-# In the checkout: docker build -f deploy/Dockerfile -t trseceval:0.1.0 .
+# In the checkout: docker build -f deploy/Dockerfile -t trseceval:0.2.0 .
 FROM python:3.11-slim AS build
 WORKDIR /src
 COPY . .

@@ -29,7 +29,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: trseceval, app.kubernetes.io/component: gateway}
       containers:
         - name: gateway
-          image: trseceval:0.1.0
+          image: trseceval:0.2.0
           args: [serve, --config, /etc/trseceval/trseceval.toml]
           env:
             - name: TRSECEVAL_SECRET

@@ -15,4 +15,4 @@ configMapGenerator:
 images:
   - name: trseceval
     newName: trseceval # Where you pushed the image.
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -27,7 +27,7 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: replay
-              image: trseceval:0.1.0
+              image: trseceval:0.2.0
               args: [replay, --gateway, "http://trseceval:8080/v1", --config, /etc/trseceval/trseceval.toml]
               env:
                 - name: TRSECEVAL_ADMIN_TOKEN
