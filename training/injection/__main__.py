@@ -1,4 +1,4 @@
-"""Train the injection detector on `../shared/data` and `text/`, and write the model into the package."""
+"""Train the injection detector on the public data in `--data` and `text/`, and write the model into the package."""
 
 import argparse
 import random
