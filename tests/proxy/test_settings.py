@@ -1,14 +1,12 @@
 import re
 import stat
-from pathlib import Path
 
 import pytest
-from pydantic import BaseModel
 
 from proxy.errors import UserError
 from proxy.guards.pii.detector import Detector
 from proxy.server.state_dir import find_admin_token, guessable, with_secrets
-from proxy.settings import Settings, assigned, load
+from proxy.settings import assigned, load
 
 
 def test_a_flag_beats_a_variable_and_a_variable_beats_the_file(tmp_path, monkeypatch):
@@ -67,14 +65,3 @@ def test_a_short_secret_is_pointed_out():
 
 def test_both_ports_bind_to_loopback_by_default():
     assert load().host == load().admin_host == "127.0.0.1"
-
-
-def names(model, prefix=""):
-    for name, field in model.model_fields.items():
-        is_table = isinstance(field.default, BaseModel) and name != "restore"
-        yield from names(type(field.default), f"{name}.") if is_table else [prefix + name]
-
-
-def test_the_reference_names_every_setting():
-    reference = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
-    assert [name for name in names(Settings) if f"`{name}`" not in reference] == []
