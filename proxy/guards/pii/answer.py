@@ -1,6 +1,5 @@
 """Personal data coming back: what each reader gets in place of a placeholder or a value."""
 
-import re
 from collections.abc import Callable
 
 from proxy.errors import Rejection
@@ -15,11 +14,11 @@ from proxy.guards.pii.partial import HIDDEN
 from proxy.guards.pii.placeholders import Reference
 from proxy.guards.pii.policy import PiiCounts
 from proxy.guards.pii.reading import Found
+from proxy.guards.pii.spellings import for_program
 from proxy.guards.text.json_escapes import Escapes
 from proxy.guards.text.json_writer import Writer
-from recognizers_tr import SPECIAL, Finding, canonical
+from recognizers_tr import SPECIAL, Finding
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _UNKNOWN = (
     "The model called a tool with a placeholder that stands for no value. If turns are trimmed or summarised, send "
     "X-Session-Id. A CVV, password or one-time code is never remembered: ask for it again."
@@ -50,7 +49,7 @@ class AnswerMasker:
         self._fitter = fitter
         self._reading = conversation.reading()
         self._escapes = Escapes()
-        self._writer = Writer()
+        self._writer = Writer(is_markdown=kind.reader is not Reader.TOOL)
         self._plain = ""
         self._spoken: Entry | None = None
         """The value that was written last, while its suffix has not come."""
@@ -148,8 +147,7 @@ class AnswerMasker:
             self._tally.placeholders[reference.entity] += 1
             return HIDDEN
         if self._reader is Reader.TOOL:
-            is_date = entry.entity == "BIRTH_DATE" and _ISO_DATE.fullmatch(canonical(entry.entity, entry.value))
-            return is_date[0] if is_date else entry.value
+            return for_program(entry.entity, entry.value)
         return entry.value if entry.is_shown or self._policy.restores_all else self._in_part(entry)
 
     def _for_value(self, found: Finding | Encoded, entry: Entry | None) -> str | None:

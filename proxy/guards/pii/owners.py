@@ -13,7 +13,7 @@ from proxy.guards.pii.scans import Scan
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import unescaped
 from proxy.protocol.evidence import Directives
-from recognizers_tr import SECRETS, Finding, canonical
+from recognizers_tr import SECRETS, SPECIAL, Finding, canonical
 from recognizers_tr._scan.folding import fold
 from recognizers_tr.allow import AllowList
 
@@ -42,7 +42,8 @@ class Occurrence:
 
     @property
     def value(self) -> str:
-        return self.text[self.finding.start : self.finding.end]
+        value = self.text[self.finding.start : self.finding.end]
+        return unescaped(value) if "\\u" in value else value  # JSON inside a JSON string is escaped twice.
 
 
 class Owners:
@@ -127,8 +128,8 @@ class Owners:
         if is_typed:
             claim = self._typed_claim(occurrence, entry)
         elif is_models(passage):
-            # An author whom an earlier answer named: the client has read it already.
-            is_read = passage.part == "text" and occurrence.finding.bare and not entry.sources
+            # An author or an illness that an earlier answer named: the client has read it already.
+            is_read = passage.part == "text" and (occurrence.finding.bare or entity in SPECIAL) and not entry.sources
             claim = Claim(Source(passage.origin), restored=is_read or policy.shows(passage.origin, entity))
             if not entry.sources and self._is_public_by_itself(entity, entry.value):
                 claim = claim._replace(public=Basis.INFERRED)

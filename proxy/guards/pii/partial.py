@@ -1,6 +1,7 @@
 """What a customer sees of somebody else's value: what Turkish banks print, with a fixed number of stars."""
 
 import re
+from collections.abc import Iterator
 
 from recognizers_tr import canonical
 
@@ -8,10 +9,24 @@ HIDDEN = "*****"
 _MOST_INITIALS = 3
 
 # Not part of a longer masked number, such as an application's own "4543 60** **** 7817".
-FORM = re.compile(
-    r"(?<![\w*])(?:[A-Z]{2}\*\* \*{4} \d{4}|(?<![\d*] )\*{4} \d{4}|(?:0\d|\+)\*\* \*{3} \*\* \d\d|"
-    r"\*{3}@[\w-]+(?:\.[\w-]+)+|(?<!\*\*\* )[^\W\d_]\*{3}(?: [^\W\d_]\*{3})*|\*{5})(?![\d*])"
+_FORM = re.compile(
+    r"(?<![^\W_])(?<!\*)\*{0,2}(?P<form>[A-Z]{2}\*\* \*{4} \d{4}|(?<![\d*] )\*{4} \d{4}|(?:0\d|\+)\*\* \*{3} \*\* \d\d|"
+    r"\*{3}@[\w-]+(?:\.[\w-]+)+|(?<!\*\*\* )[^\W\d_]\*{3}(?: [^\W\d_]\*{3})*|\*{5})(?P<closing>\*{0,2})(?![\d*])"
 )
+_EMPHASIS = re.compile(r"(?<![\w*])\*\*?(?![\s*])")
+_EMPHASIS_REACH = 200
+
+
+def forms_in(text: str) -> Iterator[tuple[int, int]]:
+    """Where each partial form stands. Models like to put a value in bold, whose stars then join the form's."""
+    for found in _FORM.finditer(text):
+        start, end = found.span("form")
+        line = max(text.rfind("\n", max(0, start - _EMPHASIS_REACH), start), start - _EMPHASIS_REACH, 0)
+        is_opened = found.start() < start
+        if found["form"] == HIDDEN and found.start() + len(found["closing"]) != start:
+            continue  # A longer row of stars.
+        if not found["closing"] or is_opened or _EMPHASIS.search(text, line, start + 1):
+            yield start, end
 
 
 def partial_form(entity: str, value: str) -> str:

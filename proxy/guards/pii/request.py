@@ -105,10 +105,8 @@ class RequestMasker:
         returned = self._conversation.returns.within(passage, text)
         for entry in self._conversation.returns.take_woken():
             self._short.add(entry)
-        if passage.origin in ("assistant", "tool"):
-            added = self._short.among(text, scan.findings, is_arguments=passage.part == "arguments")
-            if added:
-                scan = Scan(tuple(sorted((*scan.findings, *added), key=lambda finding: finding.start)))
+        if is_in_conversation(passage) and (added := self._short.among(text, scan.findings, passage)):
+            scan = Scan(tuple(sorted((*scan.findings, *added), key=lambda finding: finding.start)))
         if not (scan.findings or returned):
             return source, ()
         if passage.origin not in ("user", "assistant"):
@@ -135,7 +133,8 @@ class RequestMasker:
     def _of_finding(self, occurrence: Occurrence) -> str | None:
         finding, passage, detector = occurrence.finding, occurrence.passage, self._policy.detector
         entity = finding.entity
-        if entity in detector.refused:
+        # The model's own advice ("Diyabetiniz varsa …") would end the conversation. It is masked instead.
+        if entity in detector.refused and not is_models(passage):
             self.refused = self.refused or entity
         if entity in detector.counted_only and not self._vault.look_up(entity, occurrence.value):
             if passage.new:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from proxy.guards._guard import Passage
 from proxy.guards.pii.entry import Basis, Claim, Entry, Source
 from proxy.guards.pii.memory import SessionMemory, ValueSpan
-from proxy.guards.pii.owners import Owners
-from proxy.guards.pii.partial import FORM, HIDDEN
+from proxy.guards.pii.owners import Owners, is_models
+from proxy.guards.pii.partial import HIDDEN, forms_in
 from proxy.guards.pii.pasted import is_summary
 from proxy.guards.pii.placeholders import Lookup
 from proxy.guards.pii.policy import PiiPolicy
@@ -59,16 +59,17 @@ class Returns:
 
     def has_partial_form(self, arguments: str) -> bool:
         """One that stands for a value. The application's own masks, and the model's in a sentence, are text."""
-        for found in FORM.finditer(arguments):
-            form, matches = found[0], self.shown_as(found[0])
+        for start, end in forms_in(arguments):
+            form, matches = arguments[start:end], self.shown_as(arguments[start:end])
             if form[1:] == "***" or form.islower():  # A name's, cut short or in another case.
                 matches = [
                     each for known in self._forms if known.startswith(form.upper()) for each in self._forms[known]
                 ]
-            is_field = arguments[found.start() - 1 : found.start()] == arguments[found.end() : found.end() + 1] == '"'
-            if form in self.unresolved:
+            is_field = arguments[start - 1 : start] == arguments[end : end + 1] == '"'
+            may_be_ours = any(not entry.is_shown for entry in matches)
+            if form in self.unresolved and (may_be_ours or not self._was_supplied(form)):
                 return True
-            is_anothers = form != HIDDEN and any(not entry.is_shown for entry in matches)
+            is_anothers = form != HIDDEN and may_be_ours
             if (is_field or is_anothers) and not self._owners.stood(form):
                 return True
         return False
@@ -80,6 +81,14 @@ class Returns:
         for entry in new:
             self._forms.setdefault(self._policy.partial_form(entry), []).append(entry)
         return self._forms.get(form, [])
+
+    def _was_supplied(self, form: str) -> bool:
+        """A bank's tool lists `**** 7817` itself, and the model repeats it. A customer gives five stars."""
+        return any(
+            form in text
+            for passage, text in zip(self._owners.passages, self._owners.texts, strict=True)
+            if not is_models(passage) and (passage.origin != "user" or (form == HIDDEN and not is_summary(text)))
+        )
 
     def _entry(self, tag: str, with_owner: bool) -> Entry | None:
         if (entry := self._vault.resolve(tag)) or not (entry := self._memory.entry(tag)):
@@ -99,19 +108,19 @@ class Returns:
         return Returned(span.start, span.end, entry, is_whole=True)
 
     def _of_forms(self, passage: Passage, text: str, placed: set[int]) -> Iterator[Returned]:
-        for found in FORM.finditer(text):
-            if found.start() in placed:
+        for start, end in forms_in(text):
+            if start in placed:
                 continue
-            is_answer = passage.origin == "assistant"
+            form, is_answer = text[start:end], passage.origin == "assistant"
             # The customer may copy one from an answer. In pasted text it may be the application's own mask.
-            is_ours = is_answer or is_summary(text) or self._owners.is_typed_at(passage, passage.offset + found.start())
-            if not is_ours or (found[0] == HIDDEN and not is_answer):
+            is_ours = is_answer or is_summary(text) or self._owners.is_typed_at(passage, passage.offset + start)
+            if not is_ours or (form == HIDDEN and not is_answer):
                 continue
-            matches = [entry for entry in self.shown_as(found[0])[:16] if not entry.is_shown]
-            if not matches and (is_answer or is_summary(text)) and found[0] != HIDDEN:
-                matches = self._remembered_as(found[0])
+            matches = [entry for entry in self.shown_as(form)[:16] if not entry.is_shown]
+            if not matches and (is_answer or is_summary(text)) and form != HIDDEN:
+                matches = self._remembered_as(form)
             entry = self._entry(matches[0].tag, with_owner=False) if len(matches) == 1 else None
-            yield Returned(found.start(), found.end(), entry)
+            yield Returned(start, end, entry)
 
     def _remembered_as(self, form: str) -> list[Entry]:
         if self._remembered is None:

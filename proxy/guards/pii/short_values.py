@@ -3,12 +3,16 @@
 import re
 from bisect import bisect_right
 
+from proxy.guards._guard import Passage
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.spellings import spellings
 from recognizers_tr import SECRETS, SPECIAL, Finding
 
 _LONGEST_SHORT = 6
+_SHORTEST_TYPED = 5
+"""A shorter number is too often a year or an amount."""
 _MOST = 64
+_HELPING_VERB = re.compile(r" (?:ed(?:er|iyor|eb|el)|et(?:ti|me|mi)|verici)")
 
 
 class ShortValues:
@@ -29,7 +33,7 @@ class ShortValues:
             while len(self._entities) > _MOST:
                 del self._entities[next(iter(self._entities))]
 
-    def among(self, text: str, findings: tuple[Finding, ...], *, is_arguments: bool) -> list[Finding]:
+    def among(self, text: str, findings: tuple[Finding, ...], passage: Passage) -> list[Finding]:
         """Each in its exact spelling, where nothing was found and it does not read as a word ("Umut ederim")."""
         held = sorted((value for value in self._entities if value in text), key=len, reverse=True)
         if not held:
@@ -38,14 +42,20 @@ class ShortValues:
         for found in re.finditer(rf"(?<![^\W_])(?<!\d[.,])(?:{'|'.join(map(re.escape, held))})(?![^\W_]|[.,]\d)", text):
             entity, following = self._entities[found[0]], bisect_right(ends, found.start())
             is_free = following == len(findings) or findings[following].start >= found.end()
-            # A short secret is never shown back, so elsewhere the same digits are an amount or a date.
-            is_chance = _reads_as_word(text, found) if entity == "PERSON" else entity in SECRETS and not is_arguments
-            if is_free and not is_chance:
+            if is_free and not _is_chance(entity, found, passage):
                 added.append(Finding(found.start(), found.end(), entity, aided=True))
         return added
 
 
-def _reads_as_word(text: str, word: re.Match[str]) -> bool:
-    after = text[word.end() : word.end() + 2]
-    opens_sentence = text[max(0, word.start() - 4) : word.start()].rstrip(" ")[-1:] in ("", ".", "!", "?", "\n")
-    return after[:1] == " " and after[1:].islower() and (opens_sentence or word[0].islower())
+def _is_chance(entity: str, found: re.Match[str], passage: Passage) -> bool:
+    text, value = found.string, found[0]
+    if entity in SECRETS:  # It is never shown back, so elsewhere the same digits are an amount or a date.
+        return passage.part != "arguments"
+    is_restored = passage.origin in ("assistant", "tool")
+    if entity != "PERSON":
+        return not is_restored and (len(value) < _SHORTEST_TYPED or entity in SPECIAL)
+    if is_restored:  # "Defne için" opens many a sentence, and it was the gateway that put the name there.
+        return _HELPING_VERB.match(text, found.end()) is not None
+    after = text[found.end() : found.end() + 2]
+    opens_sentence = text[max(0, found.start() - 4) : found.start()].rstrip(" ")[-1:] in ("", ".", "!", "?", "\n")
+    return value.islower() or (opens_sentence and after[:1] == " " and after[1:].islower())

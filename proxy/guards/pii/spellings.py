@@ -6,6 +6,9 @@ from recognizers_tr import canonical
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _DATE_LAYOUTS = ("dd.mm.yyyy", "dd/mm/yyyy", "dd-mm-yyyy", "yyyy/mm/dd", "yyyy.mm.dd", "ddmmyyyy", "yyyymmdd")
+_NUMBERS = frozenset(("TCKN", "VKN", "PHONE", "CARD", "IBAN", "OTP", "CVV"))
+_IN_DIGITS = re.compile(r"(?:TR|tr|Tr)?[0-9 ()+./-]+")
+_EMAIL = re.compile(r"[^\s@()\[\]]+@[\w-]+(?:\.[\w-]+)+")
 _PLAIN = str.maketrans("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU")
 _PHONE_LAYOUTS = (
     *(
@@ -20,6 +23,18 @@ _PHONE_LAYOUTS = (
     *("+90 ### ### ## ##", "+90 ### ### ####", "### ### ## ##", "### ### ####", "0 (###) ### ## ##", "0 ### ### ## ##"),
     *("(###) ### ## ##", "(###) ###-####", "+90 (###) ### ## ##", "0###-###-##-##", "###-###-####"),
 )
+
+
+def for_program(entity: str, value: str) -> str:
+    """As it was written, unless only a person can read that: `sıfır beş yüz…`, `ayse at gmail nokta com`."""
+    normal = canonical(entity, value)
+    if entity == "BIRTH_DATE":
+        return normal if _ISO_DATE.fullmatch(normal) else value
+    if entity == "EMAIL":
+        return value if _EMAIL.fullmatch(value) or "@" not in normal else normal
+    if entity in _NUMBERS and normal.isdigit() and not _IN_DIGITS.fullmatch(value):
+        return spellings(entity, value)[0]
+    return value
 
 
 def spellings(entity: str, value: str) -> list[str]:

@@ -18,10 +18,10 @@ _INTEGER = re.compile(r"[1-9][0-9]*")
 class Writer:
     """Sees all of a text in order. It reads what has passed only when a replacement needs to know."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_markdown: bool = True) -> None:
         self._unread: list[str] = []
         self._unfollowed: list[str] = []
-        self._urls = UrlTracker()
+        self._urls = UrlTracker(is_markdown=is_markdown)
         self._is_json: bool | None = None
         self._json = JsonCursor()
         self._number_start = ""

@@ -12,7 +12,7 @@ _LONGEST = 4096
 """Markup that stays open for longer is taken to stay open for good."""
 
 _SIGN = re.compile(
-    r"//|https?:|www\.|mailto:|tel:\Z|sms:|url\(|<[a-z][\w+.-]{1,31}:|(?<=\w)\.[a-z]{2,24}(?::\d{1,5})?[/?#]|\?\w{1,32}=",
+    r"//|https?:|www\.|mailto:|(?-i:tel):\Z|sms:|url\(|<[a-z][\w+.-]{1,31}:|(?<=\w)\.[a-z]{2,24}(?::\d{1,5})?[/?#]|\?\w{1,32}=",
     re.IGNORECASE,
 )
 # Only these end a URL: a no-break space is part of one.
@@ -38,16 +38,17 @@ _CLOSED_TAG = re.compile(
     r"""<[a-z][\w:-]*+(?:\s++[\w:-]++(?:[ ]*+=[ ]*+(?:"[^"<\n\r]*+"|'[^'<\n\r]*+'|[\w%#.-]++))?+)*+[ ]*+/?>""",
     re.IGNORECASE | re.ASCII,
 )
+_CLOSED_STYLE = re.compile(r"""<style(?: type=\\?["']text/css\\?["'])?>[^<]*+</style>""", re.IGNORECASE)
 _IN_BARE_ATTRIBUTE = re.compile(r"=[\s>]*+[^ \t\n]*+\Z")
 
 
 class UrlTracker:
-    def __init__(self) -> None:
+    def __init__(self, *, is_markdown: bool = True) -> None:
         self.inside = False
         self._in_word = False
         self._last = ""
         # A client may render JSON as it stands, or each string once it has decoded it.
-        self._as_written, self._decoded = _Markup(), _Markup()
+        self._as_written, self._decoded = _Markup(is_markdown), _Markup(is_markdown)
 
     def follow(self, text: str, *, is_json: bool) -> None:
         read = _ESCAPE.sub(_as_a_browser_reads_it, text)
@@ -62,7 +63,8 @@ class UrlTracker:
 class _Markup:
     """Markdown's links and HTML's tags, which let a URL hold spaces. Each keeps the text since its oldest open one."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_markdown: bool) -> None:
+        self._is_markdown = is_markdown
         self._links = ""
         self._tags = ""
         self._for_good = False
@@ -87,6 +89,10 @@ class _Markup:
     def _in_tag(self, text: str) -> bool:
         at = 0
         while opening := _TAG.search(text, at):
+            # An HTML e-mail has a style sheet. Markdown could turn its end tag into text, and so leave it open.
+            if not self._is_markdown and (sheet := _CLOSED_STYLE.match(text, opening.start())):
+                at = sheet.end()
+                continue
             self._for_good |= bool(opening["code"])
             if closed := _CLOSED_TAG.match(text, opening.start()):
                 at = closed.end()

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from proxy.guards.pii.partial import FORM
+from proxy.guards.pii.partial import forms_in
 from tests.proxy import wire
 from tests.proxy.guards.pii.kit import ADDRESS, CARD, IBAN, LANDLINE, MOBILE, OTHER_IBAN, called, turn_of, user
 from tests.proxy.offline import placeholders
@@ -66,7 +66,7 @@ def test_a_tool_gets_values_or_nothing(api):
         if isinstance(heard, Said) and heard.arguments:
             delivered += 1
             assert not re.search(r"(?i)_[a-z2-7]{8}|sonu (2315|5001|7817|63|40)", heard.arguments), said
-            assert not FORM.search(heard.arguments), said
+            assert not list(forms_in(heard.arguments)), said
     assert delivered > 20
 
 
