@@ -12,7 +12,9 @@ import logging
 import math
 import re
 import sys
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import pypdf
@@ -25,6 +27,8 @@ _STREAM_BYTES = 8 << 20
 _STAMP_LETTERS, _MOSTLY_PICTURE = 120, 0.4
 _CURVES_OF_A_FRAME = 100
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+_CELL = re.compile(r"\S+(?:(?: |(?<=\d)  (?=\d))\S+)*")
+_WORDS_OF_A_LINE = 5
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -69,7 +73,50 @@ def _filled_in(page: pypdf.PageObject) -> Iterator[str]:
             yield str(note["/Contents"])
 
 
-def _page_text(page: pypdf.PageObject, number: int) -> str:
+class _Tables:
+    """Puts tabs between a table's cells, so that its header can tell what they hold.
+
+    The layout only shows where the cells are. As the text, it would mix the lines of blocks that stand side by side.
+    """
+
+    def __init__(self) -> None:
+        self._header: list[re.Match[str]] = []
+
+    def with_tabs(self, text: str, layout: str) -> str:
+        rows = dict(self._rows(layout))
+        return "\n".join(rows.get("".join(line.split()), line) for line in text.split("\n"))
+
+    def _rows(self, layout: str) -> Iterator[tuple[str, str]]:
+        """Each without its spaces, and with its tabs."""
+        follows_row = False
+        for line in layout.split("\n"):
+            cells = list(_CELL.finditer(line))
+            is_row = len(cells) > 1 and not _is_justified(cells)
+            if is_row:
+                if not any(map(str.isdigit, line)) and (not follows_row or len(cells) > len(self._header)):
+                    self._header = cells
+                if self._header:
+                    yield "".join(line.split()), "\t".join(self._in_columns(cells))
+            follows_row = is_row
+
+    def _in_columns(self, cells: list[re.Match[str]]) -> list[str]:
+        """A cell may be empty, or have wide gaps of its own, as a printed IBAN does."""
+        if len(cells) == len(self._header):
+            return [cell[0] for cell in cells]
+        borders = [(left.end() + 3 * right.start()) / 4 for left, right in pairwise(self._header)]
+        columns: list[list[str]] = [[] for _ in self._header]
+        for cell in cells:
+            columns[bisect(borders, sum(cell.span()) / 2)].append(cell[0])
+        return [" ".join(column) for column in columns]
+
+
+def _is_justified(cells: list[re.Match[str]]) -> bool:
+    """Prose that is stretched to the margin has wide gaps too, all alike."""
+    gaps = [right.start() - left.end() for left, right in pairwise(cells)]
+    return len(cells) >= _WORDS_OF_A_LINE and max(gaps) - min(gaps) <= 1
+
+
+def _page_text(page: pypdf.PageObject, number: int, tables: _Tables) -> str:
     drawing = _Drawing()
     text = page.extract_text(visitor_operand_before=drawing.see)
     letters = sum(map(str.isalnum, text))
@@ -80,6 +127,8 @@ def _page_text(page: pypdf.PageObject, number: int) -> str:
     pictured = drawing.picture_area > area * (_MOSTLY_PICTURE if letters else 0.02)
     if letters < _STAMP_LETTERS and (pictured or (not letters and drawing.curves > _CURVES_OF_A_FRAME)):
         raise PdfFault("scanned", number)
+    if letters:
+        text = tables.with_tabs(text, page.extract_text(extraction_mode="layout", layout_mode_space_vertically=False))
     return _SURROGATE.sub("\ufffd", "\n".join([text.strip(), *_filled_in(page)]))
 
 
@@ -92,9 +141,9 @@ def read(file: bytes, most_pages: int, most_characters: int) -> str:
         raise PdfFault("encrypted")
     if len(reader.pages) > most_pages:
         raise PdfFault("pages")
-    pages = []
+    pages, tables = [], _Tables()
     for number, page in enumerate(reader.pages, 1):
-        pages.append(_page_text(page, number))
+        pages.append(_page_text(page, number, tables))
         most_characters -= len(pages[-1])
         if lost.fault or most_characters < 0:
             raise PdfFault(lost.fault or "unpacked")

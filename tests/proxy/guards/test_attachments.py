@@ -9,6 +9,7 @@ import pypdf
 import pytest
 
 from proxy.guards.attachments import pdf as reading
+from proxy.guards.attachments import pdf_text
 from tests.proxy import wire
 from tests.proxy.conftest import eventually
 from tests.proxy.wire import A
@@ -166,3 +167,35 @@ async def test_what_is_let_through_is_counted_by_its_cause(settings, start, upst
     assert await door.metric("pii_found_total", origin="document") == 1
     await eventually(lambda: door.lines)
     assert door.lines[0]["attachments"] == {"read": 1, "image": 1}
+
+
+def printed(*rows):
+    cells = [
+        (50 + 170 * x, 700 - 20 * y, cell.encode()) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell
+    ]
+    return b"".join(b"BT /F 10 Tf %d %d Td (%b) Tj ET " % cell for cell in cells)
+
+
+async def test_a_header_in_a_pdf_holds_for_its_column(door, upstream):
+    table = printed(
+        ["Tahsilat listesi"],
+        ["Ad Soyad", "Musteri No", "Fatura No"],
+        ["Zeki Oz", "48211937", "20240001"],
+        ["", "77120034", "20240002"],
+        ["Ali Can Demir", "", "20240003"],
+    )
+    form = printed(["Ad Soyad", "Selin Tan"], ["Musteri No", "55120034"], ["Kart", "4543  6012  3456  7817"])
+    form += b"BT /F 10 Tf 50 600 Td (Dogum Tarihi) Tj 170 0 Td (12.03.1984) Tj ET"
+
+    await door.hear("chat", [part(pdf(table, printed(["Ece Tan", "66120034", "20240004"]), form))])
+
+    sent = upstream.bodies[0].decode()
+    assert not [
+        text for text in ("48211937", "77120034", "66120034", "55120034", "6012", "1984", "Tan") if text in sent
+    ]
+    assert all(f"2024000{number}" in sent for number in range(1, 5))
+
+
+def test_justified_prose_is_no_table():
+    line = b"BT /F 10 Tf 50 700 Td (Bu  telefon  Mehmet  Kaya  icin  acildi) Tj ET"
+    assert "\t" not in pdf_text.read(pdf(line), 1, 1000)
