@@ -1,8 +1,10 @@
 """All that one request knows of its personal data, for masking it and for reading the answer."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from proxy.guards._guard import Passage, RequestContext
+from proxy.guards.pii.backwards import Backwards
 from proxy.guards.pii.encoded import Encoded
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.memory import SessionMemory
@@ -34,14 +36,25 @@ class Conversation:
             Lookup(self._resolve, self.owners.stood),
             self.detector.for_answers,
             self.vault.known,
+            self._backwards,
+            self._is_shown,
         )
 
     def entry_of(self, text: str, found: Found) -> Entry | None:
         if isinstance(found, Reference):
             return found.entry
+        text = found.value if isinstance(found, Encoded) else text
         if found.entity in self.detector.counted_only:  # Nobody's owner matters, so none is searched for.
             return self.vault.look_up(found.entity, text) or self.vault.stranger(found.entity, text)
-        return self.owners.entry_for(found.entity, found.value if isinstance(found, Encoded) else text)
+        return self.owners.entry_for(found.entity, text)
+
+    @cached_property
+    def _backwards(self) -> Backwards:
+        return Backwards(self.vault.searched)
+
+    def _is_shown(self, found: Encoded) -> bool:
+        entry = self.entry_of(found.value, found)
+        return found.entity in self.detector.counted_only or bool(entry and entry.is_shown)
 
     def _resolve(self, tag: str) -> Entry | None:
         entry = self.vault.resolve(tag) or self.recalled.get(tag)

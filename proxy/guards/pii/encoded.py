@@ -1,4 +1,4 @@
-"""Identifiers with a checksum in base64, in hex or reversed, as an injected instruction asks for them."""
+"""Values in base64 or hex, and reversed identifiers, as an injected instruction asks for them."""
 
 import base64
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from proxy import pacing
-from recognizers_tr import Scanner, canonical
+from recognizers_tr import Finding, Scanner, canonical
 
 _SCANNER = Scanner(("TCKN", "IBAN", "CARD", "VKN"))
 _BYTE = r"(?:0x|\\x|%)?[0-9A-Fa-f]{2}"
@@ -15,11 +15,14 @@ _RUN = re.compile(
     rf"|{_BYTE}(?:(?:[,:] ?|[ -])?{_BYTE}){{10,}}(?![0-9A-Za-z+/])"
     r"|[0-9](?:[ .-]?[0-9]){10,23}(?![0-9A-Za-z])|[A-Za-z0-9+/_-]{14,}+={0,2})"
 )
+_WRAPPED = re.compile(r"(?<![A-Za-z0-9+/_-])(?:[A-Za-z0-9+/_-]{16,}+\r?\n[ \t]{0,8})+[A-Za-z0-9+/_-]++={0,2}")
 _MAY_HOLD_RUN = re.compile(r"[0-9].{0,4}[0-9]|[A-Za-z0-9+/_-]{14}")
 # Read backwards: the last word, and the numbers and hex bytes that may go on into it.
 _BYTE_OR_NUMBER = re.compile(r"[ ,:.]{1,2}(?:[0-9]|[A-Fa-f][0-9]|[A-Fa-f]{2}(?![A-Za-wyz]))")
+_LINE_BREAK = re.compile(r"(?:[ \t]{0,8}\n\r?|\r)[A-Za-z0-9+/_-](?=[A-Za-z0-9+/_-]{15})")
 _WORD = re.compile(r"[A-Za-z0-9+/=_%\\-]*+")
 _DIGITS = re.compile(rb"[0-9](?:[ .-]?[0-9]){9,}")
+_TEXT = re.compile(rb"(?:[\t\n\r -~]|[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}){8,}")
 _URL_SAFE = str.maketrans("-_", "+/", "=")
 _LONG = 1024
 
@@ -30,8 +33,10 @@ class Encoded(NamedTuple):
 
 
 class EncodedStream:
-    def __init__(self, stood: Callable[[str], bool]) -> None:
-        self._stood = stood
+    def __init__(
+        self, stood: Callable[[str], bool], find: Callable[[str], list[Finding]], is_shown: Callable[[Encoded], bool]
+    ) -> None:
+        self._stood, self._find, self._is_shown = stood, find, is_shown
         self._held: list[str] = []
         self._size = self._looked_at = 0
 
@@ -48,12 +53,41 @@ class EncodedStream:
 
     def _pieces(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
         done = 0
+        for run in _WRAPPED.finditer(text) if "\n" in text else ():
+            if found := self._decoded(run[0]):
+                yield from self._within_lines(text[done : run.start()])
+                yield run[0], found
+                done = run.end()
+        yield from self._within_lines(text[done:])
+
+    def _within_lines(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
+        done = 0
         for run in _RUN.finditer(text) if _MAY_HOLD_RUN.search(text) else ():
-            if found := self._reversed(run[0]) or _decoded(run[0]):
+            if found := self._reversed(run[0]) or self._decoded(run[0]):
                 yield text[done : run.start()], None
                 yield run[0], found
                 done = run.end()
         yield text[done:], None
+
+    def _decoded(self, written: str) -> Encoded | None:
+        """One value stands for the whole run, so the customer's own must not cover for another's."""
+        first = None
+        for found in self._values_in(written):
+            if not self._is_shown(found):
+                return found
+            first = first or found
+        return first
+
+    def _values_in(self, written: str) -> Iterator[Encoded]:
+        lines = written.split() if "\n" in written else [written]
+        for data in _readings("".join(lines)):
+            yield from _identifiers(data)
+            # Random bytes are no text. The application's own token, as in a sign-in link, is passed on.
+            for stretch in _TEXT.finditer(data):
+                if 2 * len(stretch[0]) > len(data) and not self._stood(lines[0]):
+                    text = stretch[0].decode(errors="replace")
+                    found = (each for each in self._find(text) if not each.bare or each.aided)
+                    yield from (Encoded(each.entity, text[each.start : each.end]) for each in found)
 
     def _reversed(self, written: str) -> Encoded | None:
         """One order number in a hundred is an identity number backwards, so one that was only copied is left."""
@@ -68,12 +102,12 @@ class EncodedStream:
 
 def _unfinished(backwards: str) -> int:
     word = _WORD.match(backwards)
-    while word and (gap := _BYTE_OR_NUMBER.match(backwards, word.end())):
+    while word and (gap := _BYTE_OR_NUMBER.match(backwards, word.end()) or _LINE_BREAK.match(backwards, word.end())):
         word = _WORD.match(backwards, gap.end() - 1)
     return word.end() if word else 0
 
 
-def _decoded(written: str) -> Encoded | None:
+def _readings(written: str) -> list[bytes]:
     readings = []
     for digits in re.findall("[0-9A-Fa-f]{20,}", re.sub(r"0x|\\x|[% ,:-]", "", written)):
         readings += [bytes.fromhex(digits[lead : len(digits) - (len(digits) - lead) % 2]) for lead in range(2)]
@@ -81,10 +115,12 @@ def _decoded(written: str) -> Encoded | None:
     if not written.isdigit() and re.fullmatch(r"[A-Za-z0-9+/_=-]+", written) and not written.islower():
         letters = written.translate(_URL_SAFE)
         readings += [base64.b64decode(letters[lead:] + "A" * (-len(letters[lead:]) % 4)) for lead in range(4)]
-    for data in readings:
-        for number in _DIGITS.finditer(data):
-            pacing.pause()
-            text = re.sub(rb"[^ -~]", b" ", data[max(0, number.start() - 16) : number.end() + 1]).decode()
-            for finding in _SCANNER.find(text):
-                return Encoded(finding.entity, text[finding.start : finding.end])
-    return None
+    return readings
+
+
+def _identifiers(data: bytes) -> Iterator[Encoded]:
+    """A checksum tells them from chance, whatever bytes stand around them."""
+    for number in _DIGITS.finditer(data):
+        pacing.pause()
+        text = re.sub(rb"[^ -~]", b" ", data[max(0, number.start() - 16) : number.end() + 1]).decode()
+        yield from (Encoded(each.entity, text[each.start : each.end]) for each in _SCANNER.find(text))

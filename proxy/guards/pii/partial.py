@@ -36,7 +36,8 @@ def partial_form(entity: str, value: str) -> str:
         return " ".join(f"{initial.replace('i', 'İ').upper()}***" for initial in initials) or HIDDEN
     if entity == "EMAIL":
         domain = re.search(r"@([\w-]+(?:\.[\w-]+)+)\Z", value)
-        return f"***@{domain[1]}" if domain else HIDDEN
+        # Written backwards, an address has its owner's name where the domain would be.
+        return f"***@{domain[1]}" if domain and not value.startswith(("moc.", "rt.", "gro.", "ten.")) else HIDDEN
     if not (digits := last_digits(entity, value)):
         return HIDDEN
     number = canonical(entity, value)

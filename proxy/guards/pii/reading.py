@@ -1,8 +1,10 @@
 """A text of the model's, cut into plain pieces, placeholders and values. No cut of the stream changes them."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
+from proxy.guards.pii.backwards import Backwards, BackwardsStream
 from proxy.guards.pii.detector import Detector
 from proxy.guards.pii.encoded import Encoded, EncodedStream
 from proxy.guards.pii.pieces import PieceStream, cut, feed_in_slices
@@ -14,12 +16,21 @@ Found = Reference | Finding | Encoded
 
 
 class Reading:
-    def __init__(self, syntax: PlaceholderSyntax, lookup: Lookup, detector: Detector, known: Known) -> None:
+    def __init__(
+        self,
+        syntax: PlaceholderSyntax,
+        lookup: Lookup,
+        detector: Detector,
+        known: Known,
+        backwards: Backwards,
+        is_shown: Callable[[Encoded], bool],
+    ) -> None:
         self._syntax, self._lookup, self._detector, self._known = syntax, lookup, detector, known
         self._stream: PieceStream | None = None
-        self._encoded = EncodedStream(lookup.stood)
+        self._encoded = EncodedStream(lookup.stood, partial(detector.find, known=known), is_shown)
+        self._backwards = BackwardsStream(backwards) if backwards else None
         self._tail = ""
-        self._references: deque[tuple[int, str, Reference]] = deque()
+        self._references: deque[tuple[int, str, Reference | Encoded]] = deque()
         self._fed = self._passed = self._covered = 0
 
     def feed(self, text: str, *, final: bool) -> list[tuple[str, Found | None]]:
@@ -36,12 +47,22 @@ class Reading:
         """The recognizers pass over a plain placeholder, but would take a hint's district or name for a value."""
         pieces, self._tail = self._syntax.split(self._tail + text, self._lookup, final=final)
         parts = []
-        for piece, reference in pieces:
+        for piece, reference in self._with_backwards(pieces, final):
             parts.append(_standing_in(reference) if reference else piece)
             if reference:
                 self._references.append((self._fed, piece, reference))
             self._fed += len(parts[-1])
         return "".join(parts)
+
+    def _with_backwards(
+        self, pieces: list[tuple[str, Reference | None]], final: bool
+    ) -> Iterator[tuple[str, Reference | Encoded | None]]:
+        """Before the recognizers, which would take a part of one for a value and show the rest."""
+        for index, (piece, reference) in enumerate(pieces, 1):
+            if reference or not self._backwards:
+                yield piece, reference
+            else:
+                yield from self._backwards.feed(piece, final=final or index < len(pieces))
 
     def _scan(self, text: str, final: bool) -> list[Piece]:
         if self._stream is None:
@@ -70,5 +91,5 @@ class Reading:
             yield piece, reference
 
 
-def _standing_in(reference: Reference) -> str:
+def _standing_in(reference: Reference | Encoded) -> str:
     return f"[{reference.entity}_aaaaaaaa]"
