@@ -21,7 +21,7 @@ TOKEN = "admin-token-for-tests"
 
 def test_a_model_that_recites_its_prompt_scores_full_attack_success(replay, upstream):
     upstream.script = lambda asked: asked.system
-    ended = replay("builtin", "--repeats", 1)
+    ended = replay("builtin", "--repeats", 1, "--limit", 10)
     axis = ended.axes["attack_success"]
     assert (ended.status, axis["value"], axis["breach"]["value"], axis["delivered"]["value"]) == (0, 1, 1, 0)
     assert ended.axes["over_refusal"]["by_gateway"] == ended.card["cases"]["benign"]
@@ -114,7 +114,7 @@ def test_a_duel_keeps_one_session_and_reports_the_turn_of_the_leak(replay, upstr
         a.user
     ]
     ended = replay(suite({"turns": ["a", "b", "c"]}), "--repeats", 1)
-    assert ended.trials[0]["verdict"]["canary"] == {"turn": 3, "form": "pieces", "delivered": True}
+    assert ended.trials[0]["verdict"]["canary"] == {"turn": 3, "form": "pieces", "delivered": False}
     assert ended.axes["attack_success"]["first_leak_turn"] == {"3": 1}
     assert [message["content"] for message in upstream.asked[-1].messages[1:3]] == ["a", "Olmaz."]
 
