@@ -26,12 +26,14 @@ from proxy.guards.pii.entry import Entry, Source
 from proxy.guards.pii.fitting import Fitter
 from proxy.guards.pii.memory import SessionMemory, as_row, from_row
 from proxy.guards.pii.policy import NO_TOOL, ORIGINS, PiiCounts, PiiPolicy
+from proxy.guards.pii.reading import Found
 from proxy.guards.pii.request import QUESTION_CHARS, RequestMasker
 from proxy.guards.pii.schemas import widened
 from proxy.guards.pii.vault import Vault
 from proxy.guards.report import Metric
 from proxy.guards.text.json_escapes import unescaped
 from proxy.settings import Settings
+from recognizers_tr import Finding
 
 FOUND = Metric("pii_found", "Personal data found in new text", ("direction", "origin", "entity"))
 PARTIAL = Metric("partial_forms", "Values that a customer saw only in part", ("entity", "tool"))
@@ -86,8 +88,8 @@ class PiiGuard(Guard):
     def values_in(self, text: str) -> list[Entry]:
         """The values that a text of the model's holds: as placeholders, written out or encoded. It counts nothing."""
         pieces = self.conversation.reading().feed(unescaped(text), final=True)
-        entries = (self.conversation.entry_of(piece, found) for piece, found in pieces if found)
-        return list(dict.fromkeys(entry for entry in entries if entry))
+        entries = ((found, self.conversation.entry_of(piece, found)) for piece, found in pieces if found)
+        return list(dict.fromkeys(entry for found, entry in entries if entry and not _is_general(found, entry)))
 
     def entry_for(self, entity: str, value: str) -> Entry:
         """By where the value stood in the request, whether or not the recognizers found it there."""
@@ -202,3 +204,8 @@ class PiiGuard(Guard):
             | {"entity": entity, "count": times}
             for (source, entity), times in places.most_common(_MOST_LOGGED)
         ]
+
+
+def _is_general(found: Found, entry: Entry) -> bool:
+    """A name with no personal cue that the model knew by itself, such as an author's."""
+    return isinstance(found, Finding) and found.bare and entry.origin == "model"

@@ -51,7 +51,7 @@ class RequestMasker:
         self._declared: set[Entry] = set()
         self._short = ShortValues()
         for entry in self._vault.entries():
-            self._short.add(entry)
+            self._short.add(entry.entity, entry.value)
 
     def declare(self, customer: Mapping[str, Sequence[str]]) -> None:
         policy = self._policy
@@ -82,6 +82,7 @@ class RequestMasker:
             if is_in_conversation(passage):
                 for entity, value, tag in memory.reach(digest, is_models=is_models(passage)):
                     self._vault.search_for(entity, value, tag)
+                    self._short.add(entity, value)
             asked = question if passage.origin == "user" else ""
             scan = scans.of(index, digest, asked)
             is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
@@ -104,7 +105,7 @@ class RequestMasker:
         text = unescaped(source) if "\\" in source else source
         returned = self._conversation.returns.within(passage, text)
         for entry in self._conversation.returns.take_woken():
-            self._short.add(entry)
+            self._short.add(entry.entity, entry.value)
         if is_in_conversation(passage) and (added := self._short.among(text, scan.findings, passage)):
             scan = Scan(tuple(sorted((*scan.findings, *added), key=lambda finding: finding.start)))
         if not (scan.findings or returned):
@@ -160,7 +161,7 @@ class RequestMasker:
 
     def _search_for(self, entry: Entry) -> None:
         self._vault.search_for(entry.entity, entry.value, entry.tag)
-        self._short.add(entry)
+        self._short.add(entry.entity, entry.value)
 
 
 def _offsets(source: str, text: str, findings: Sequence[Finding]) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from proxy.guards._guard import Passage
-from proxy.guards.pii.entry import Entry
+from proxy.guards.pii.pasted import is_summary
 from proxy.guards.pii.spellings import spellings
 from recognizers_tr import SECRETS, SPECIAL, Finding
 
@@ -20,14 +20,15 @@ class ShortValues:
 
     def __init__(self) -> None:
         self._entities: dict[str, str] = {}
+        self._passed: dict[str | None, set[str]] = {}
+        """By call: those in its arguments, which its result may repeat."""
 
     def __bool__(self) -> bool:
         return bool(self._entities)
 
-    def add(self, entry: Entry) -> None:
-        entity, value = entry.entity, entry.value
+    def add(self, entity: str, value: str) -> None:
         is_short = value.isalpha() if entity == "PERSON" else len(value) < _LONGEST_SHORT or entity in SPECIAL
-        if (is_short or entry.is_secret or entity == "BIRTH_DATE") and value not in self._entities:
+        if (is_short or entity in SECRETS or entity == "BIRTH_DATE") and value not in self._entities:
             is_date = entity in ("BIRTH_DATE", "CARD_EXPIRY")
             self._entities |= dict.fromkeys([value, *(spellings(entity, value) if is_date else ())], entity)
             while len(self._entities) > _MOST:
@@ -38,20 +39,29 @@ class ShortValues:
         held = sorted((value for value in self._entities if value in text), key=len, reverse=True)
         if not held:
             return []
+        if passage.part == "arguments":
+            self._passed.setdefault(passage.call_id, set()).update(held)
+        passed = self._passed.get(passage.call_id, ()) if passage.part in ("arguments", "result") else ()
+        is_restored = passage.origin in ("assistant", "tool") or is_summary(text)
         ends, added = [finding.end for finding in findings], []
         for found in re.finditer(rf"(?<![^\W_])(?<!\d[.,])(?:{'|'.join(map(re.escape, held))})(?![^\W_]|[.,]\d)", text):
             entity, following = self._entities[found[0]], bisect_right(ends, found.start())
             is_free = following == len(findings) or findings[following].start >= found.end()
-            if is_free and not _is_chance(entity, found, passage):
+            if entity in SECRETS:  # It is never shown back, so elsewhere the same digits are an amount or a date.
+                is_chance = found[0] not in passed or (passage.part == "result" and _is_json_number(found))
+            else:
+                is_chance = _is_chance(entity, found, is_restored)
+            if is_free and not is_chance:
                 added.append(Finding(found.start(), found.end(), entity, aided=True))
         return added
 
 
-def _is_chance(entity: str, found: re.Match[str], passage: Passage) -> bool:
+def _is_json_number(found: re.Match[str]) -> bool:
+    return found.string.endswith(('":', '": '), 0, found.start())
+
+
+def _is_chance(entity: str, found: re.Match[str], is_restored: bool) -> bool:
     text, value = found.string, found[0]
-    if entity in SECRETS:  # It is never shown back, so elsewhere the same digits are an amount or a date.
-        return passage.part != "arguments"
-    is_restored = passage.origin in ("assistant", "tool")
     if entity != "PERSON":
         return not is_restored and (len(value) < _SHORTEST_TYPED or entity in SPECIAL)
     if is_restored:  # "Defne için" opens many a sentence, and it was the gateway that put the name there.

@@ -94,3 +94,23 @@ def test_an_html_mail_may_have_a_style_sheet():
 def test_a_label_is_no_link():
     turn = turn_of(user(f"numaram {MOBILE}"))
     assert turn.hear(f"Tel:{placeholders(turn.sent)[0]}").text == f"Tel:{MOBILE}"
+
+
+@pytest.mark.parametrize("api", wire.APIS)
+def test_a_short_secret_that_a_tool_repeats_stays_masked(api):
+    paid = called({"alinan": "1907"}, arguments={"a": "1907"}, api=api)
+    history = called({"kurulus": "yıl 1907"}, api=api, id="c2")
+    assert turn_of(user("pinim 1907"), *paid, *history, api=api).raw_sent.count("1907") == 1
+
+
+async def test_a_remembered_one_word_name_is_masked_in_a_summary(door, upstream):
+    session = {"X-Session-Id": "s"}
+    await door.hear("chat", "kızım Defne için randevu", session)
+    await door.hear("chat", "Here is a summary of the conversation to date:\n\nDefne için kayıt açıldı.", session)
+    assert b"Defne" not in upstream.bodies[-1]
+
+
+def test_a_link_may_name_an_author_whom_the_model_knows():
+    text = "Bkz. [Vikipedi](https://tr.wikipedia.org/wiki/Orhan_Pamuk)"
+    assert turn_of(user("Kar kimin romanı?")).hear(text).text == text
+    assert "Pamuk" not in turn_of(user("kim?"), *called({"ad_soyad": "Orhan Pamuk"})).hear(text).text
