@@ -114,8 +114,11 @@ class RequestMasker:
             self._vault.confirm(text[each.start : each.end] for each in scan.findings if each.entity == "PERSON")
         swaps = [swap for each in returned if (swap := self._of_returned(each, text))]
         taken = {offset for swap in swaps for offset in range(swap.start, swap.end)}
+        forms = {offset for each in returned if not each.is_whole for offset in range(each.start, each.end)}
         for index, at in enumerate(_offsets(source, text, scan.findings)):
             finding = scan.findings[index]
+            if forms and all(i in forms or not text[i].isalnum() for i in range(finding.start, finding.end)):
+                continue  # `… 45 TR** **** 2315` is no number plate.
             placeholder = self._of_finding(Occurrence(passage, text, scan, index, passage.offset + at, question))
             if placeholder and not (taken and taken.issuperset(range(finding.start, finding.end))):
                 swaps.append(_Swap(finding.start, finding.end, placeholder))

@@ -28,6 +28,8 @@ class Returns:
         """The partial forms that the model reads as they are."""
         self._policy, self._vault, self._owners, self._memory = policy, vault, owners, memory
         self._forms: dict[str, list[Entry]] = {}
+        self._supplied: set[str] = set()
+        """The application's own masks so far, which may stand for somebody else than ours do."""
         self._indexed = 0
         self._woken: list[Entry] = []
         self._remembered: list[Entry] | None = None
@@ -39,6 +41,8 @@ class Returns:
         if self._memory.has_values and passage.part == "arguments":
             for tag in self._memory.passed_in(self._vault.recognisable(passage.text)):
                 self._entry(tag, with_owner=True)
+        if "***" in text and passage.origin != "user" and not is_models(passage):
+            self._supplied.update(text[start:end] for start, end in forms_in(text))
         if passage.origin not in ("user", "assistant", "system") or passage.part in ("result", "arguments"):
             return []
         spans = self._memory.spans_in(text, is_answer=passage.origin == "assistant")
@@ -119,7 +123,8 @@ class Returns:
             matches = [entry for entry in self.shown_as(form)[:16] if not entry.is_shown]
             if not matches and (is_answer or is_summary(text)) and form != HIDDEN:
                 matches = self._remembered_as(form)
-            entry = self._entry(matches[0].tag, with_owner=False) if len(matches) == 1 else None
+            is_sure = len(matches) == 1 and (form not in self._supplied or form[-1].isdigit())
+            entry = self._entry(matches[0].tag, with_owner=False) if is_sure else None
             yield Returned(start, end, entry)
 
     def _remembered_as(self, form: str) -> list[Entry]:

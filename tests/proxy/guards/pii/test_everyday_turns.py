@@ -40,7 +40,9 @@ def test_a_name_in_json_within_json_keeps_its_letters():
     assert (turn.hear(name).text, argument(turn, name)) == ("G*** Ç***", "Gülşen Çağlar")
 
 
-@pytest.mark.parametrize("layout", ["**{}**", "*{}*", "_{}_", "**Alıcı: {}**", "**{} için**", "| **{}** |"])
+@pytest.mark.parametrize(
+    "layout", ["* {}", "**Alıcı:** {}", "**{}**", "*{}*", "_{}_", "**Alıcı: {}**", "**{} için**", "| **{}** |"]
+)
 @pytest.mark.parametrize(
     "record", [{"ad_soyad": "Mehmet Kaya"}, {"iban": OTHER_IBAN}, {"tel": MOBILE}, {"kart": "4543 6012 3456 7817"}]
 )
@@ -114,3 +116,15 @@ def test_a_link_may_name_an_author_whom_the_model_knows():
     text = "Bkz. [Vikipedi](https://tr.wikipedia.org/wiki/Orhan_Pamuk)"
     assert turn_of(user("Kar kimin romanı?")).hear(text).text == text
     assert "Pamuk" not in turn_of(user("kim?"), *called({"ad_soyad": "Orhan Pamuk"})).hear(text).text
+
+
+def test_partial_forms_side_by_side_make_no_new_value():
+    start = user("kim?"), *called({"tel": "0533 111 22 45", "iban": OTHER_IBAN})
+    second = turn_of(*start, assistant("05** *** ** 45 TR** **** 5001"), user("tamam"))
+    assert second.sent["messages"][-2]["content"] == " ".join(placeholders(turn_of(*start).sent))
+
+
+def test_the_applications_mask_is_not_taken_for_somebody_with_those_initials():
+    result = called({"son_islem": "M*** K***", "alici": {"ad_soyad": "Murat Kurt"}})
+    turn = turn_of(user("kime?"), *result, assistant("Son işlem M*** K***"), user("tamam"))
+    assert turn.sent["messages"][-2]["content"] == "Son işlem M*** K***"
