@@ -21,6 +21,7 @@ async def main() -> None:
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
     parser.add_argument("--prose", type=Path, help="a sentence a line; without it, the built-in benign requests")
     parser.add_argument("--litellm", default=shutil.which("litellm"), help="the litellm program, if it is not on PATH")
+    parser.add_argument("--sessions", type=int, default=200_000, help="for `memory`, which takes 2 ms for each")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
     with ExitStack() as stack:
@@ -31,7 +32,15 @@ async def main() -> None:
         if options.litellm:
             rivals.append(stack.enter_context(servers.litellm(options.litellm, upstream, folder)))
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
-            bench = Bench(Load(http), Texts(options.prose, seed=1), upstream, gateway, rivals)
+            bench = Bench(
+                Load(http),
+                Texts(options.prose, seed=1),
+                Texts(None, seed=3),
+                upstream,
+                gateway,
+                rivals,
+                options.sessions,
+            )
             for name in options.only:
                 await MEASURES[name](bench)
 

@@ -1,4 +1,4 @@
-"""The client: a bounded number of requests, each in a session of its own."""
+"""The client: a bounded number of requests, each in a session of its own unless one is named."""
 
 import asyncio
 import itertools
@@ -13,9 +13,9 @@ from benchmarks.gateway.servers import Server
 from benchmarks.gateway.texts import SYSTEM
 
 
-def body(*turns: str, model: str = "mock", stream: bool = False) -> bytes:
+def body(*turns: str, model: str = "mock", stream: bool = False, system: str = SYSTEM) -> bytes:
     roles = itertools.cycle(("user", "assistant"))
-    messages = [{"role": "system", "content": SYSTEM}, *({"role": next(roles), "content": turn} for turn in turns)]
+    messages = [{"role": "system", "content": system}, *({"role": next(roles), "content": turn} for turn in turns)]
     return orjson.dumps({"model": model, "messages": messages, "stream": stream})
 
 
@@ -35,14 +35,22 @@ class Load:
         await asyncio.gather(*(client() for _ in range(concurrency)))
         return server.cpu_seconds() - before
 
-    def post(self, server: Server, request: bytes) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+    async def turn(self, server: Server, request: bytes, session: str) -> float:
+        """The server's CPU seconds for one request of a session."""
+        before = server.cpu_seconds()
+        await self.ask(server, request, session)
+        return server.cpu_seconds() - before
+
+    def post(
+        self, server: Server, request: bytes, session: str = ""
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
         headers = {"Authorization": "Bearer sk-benchmark", "Content-Type": "application/json"}
-        headers["X-Session-Id"] = str(next(self._sessions))
+        headers["X-Session-Id"] = session or str(next(self._sessions))
         return self.http.post(f"{server.url}/chat/completions", data=aiohttp.BytesPayload(request), headers=headers)
 
-    async def ask(self, server: Server, request: bytes) -> list[tuple[float, bytes]]:
+    async def ask(self, server: Server, request: bytes, session: str = "") -> list[tuple[float, bytes]]:
         """Each read of the answer, with its time."""
-        async with self.post(server, request) as answer:
+        async with self.post(server, request, session) as answer:
             reads = [(time.monotonic(), data) async for data in answer.content.iter_any()]
         whole = b"".join(data for _, data in reads)
         if answer.status != 200 or b'"finish_reason":"stop"' not in whole:

@@ -14,31 +14,31 @@ from benchmarks.gateway.mock import CHUNK_CHARS
 from benchmarks.gateway.servers import Server
 from benchmarks.gateway.texts import Texts
 
-ROUNDS = 5
-
 
 @dataclass(frozen=True)
 class Bench:
     load: Load
     texts: Texts
+    customer: Texts
     upstream: Server
     gateway: Server
     rivals: list[Server]
+    sessions: int
 
     def prompt(self, size: int = 1024) -> str:
         return self.texts.make(size, values=2 * size // 1024)
 
 
 async def _side_by_side(
-    bench: Bench, make: Callable[[], bytes], count: int, concurrency: int
+    bench: Bench, make: Callable[[], bytes], count: int, concurrency: int, rounds: int = 5
 ) -> dict[str, list[float]]:
     """CPU seconds a request in each round. Rounds alternate between the servers, so that noise hits them alike."""
     costs: dict[str, list[float]] = {}
-    for _ in range(1 + ROUNDS):
+    for _ in range(1 + rounds):
         for server in (bench.gateway, *bench.rivals):
             bodies = [make() for _ in range(max(count // 20, 8) if server.name == "LiteLLM" else count)]
             costs.setdefault(server.name, []).append(await bench.load.cpu(server, bodies, concurrency) / len(bodies))
-    return {name: rounds[1:] for name, rounds in costs.items()}  # The first round warms up.
+    return {name: each[1:] for name, each in costs.items()}  # The first round warms up.
 
 
 def _print_costs(title: str, costs: dict[str, list[float]], scale: float) -> None:
@@ -50,13 +50,17 @@ def _print_costs(title: str, costs: dict[str, list[float]], scale: float) -> Non
 
 
 async def plain(bench: Bench) -> None:
-    for concurrency in (1, 8):
-        costs = await _side_by_side(bench, lambda: body(bench.prompt()), 1000, concurrency)
-        _print_costs(f"CPU ms a request, 1 KB in and 1 KB out, {concurrency} at a time", costs, 1e3)
+    kinds = {
+        "one value each way": lambda: body(bench.customer.make(), model="mock-customer"),
+        "dense": lambda: body(bench.prompt()),
+    }
+    for (kind, make), concurrency in itertools.product(kinds.items(), (1, 8)):
+        costs = await _side_by_side(bench, make, 200, concurrency)
+        _print_costs(f"CPU ms a request, 1 KB in and 1 KB out, {kind}, {concurrency} at a time", costs, 1e3)
 
 
 async def chunks(bench: Bench) -> None:
-    costs = await _side_by_side(bench, lambda: body(bench.prompt(), stream=True), 24, 8)
+    costs = await _side_by_side(bench, lambda: body(bench.prompt(), stream=True), 8, 8, rounds=3)
     await bench.load.ask(bench.upstream, body("Selam", stream=True))
     _print_costs(f"CPU µs a chunk of {CHUNK_CHARS} characters, 10 ms apart", costs, 1e6 / len(await _sent(bench)))
 
@@ -68,14 +72,15 @@ async def _sent(bench: Bench) -> list[tuple[float, int]]:
 
 async def lag(bench: Bench) -> None:
     print("Characters by which the client lags the model on prose, just before each next chunk")
-    for server in (bench.gateway, *bench.rivals):
+    for server in (bench.gateway, *bench.rivals[1:]):
         lags = []
-        for _ in range(8):
+        for _ in range(6 if server is bench.gateway else 1):
             reads = await bench.load.ask(server, body("Anlat.", model="mock-prose", stream=True))
             received = [(when, _characters(data)) for when, data in reads]
             for (_, size), (until, _) in itertools.pairwise(await _sent(bench)):
                 lags.append(size - sum(count for when, count in received if when < until - 0.001))
-        print(f"  {server.name:8} mean {statistics.mean(lags):5.1f}, most {max(lags)}")
+        usual = statistics.quantiles(lags, n=20)[-1]
+        print(f"  {server.name:8} mean {statistics.mean(lags):5.1f}, 95th percentile {usual:.0f}, most {max(lags)}")
 
 
 def _characters(data: bytes) -> int:
@@ -84,24 +89,25 @@ def _characters(data: bytes) -> int:
 
 
 async def history(bench: Bench) -> None:
-    def conversation() -> list[str]:
-        return [bench.texts.make(values=turn % 10 == 0) for turn in range(99)]
-
-    async def cost(conversations: list[list[str]], turns: int, server: Server = bench.gateway) -> float:
-        bodies = [body(*each[: 2 * turns - 1]) for each in conversations]
-        return await bench.load.cpu(server, bodies) / len(bodies) * 1e3
-
-    unseen, seen = ([conversation() for _ in range(150)] for _ in range(2))
-    await cost(seen, 49)
-    print("CPU ms for turn 50 of a conversation of 1 KB messages")
-    print(f"  after turn 49 {await cost(seen, 50):6.2f}\n  never seen    {await cost(unseen, 50):6.2f}")
-    print(f"  floor         {await cost(seen, 50, bench.rivals[0]):6.2f}")
+    print("CPU ms a turn in a session of 1 KB messages, with a new value in the system prompt at every turn")
+    for kind, texts, model in (("customer", bench.customer, "mock-customer"), ("dense", bench.texts, "mock")):
+        first, last = [], []
+        for session in range(6):
+            messages = [texts.make(values=index % 10 == 0) for index in range(99)]
+            for turn in range(1, 51):
+                request = body(*messages[: 2 * turn - 1], model=model, system=texts.system_prompt())
+                last.append((turn, await bench.load.turn(bench.gateway, request, f"{kind}-{session}")))
+                if turn > 45:  # In between, so that noise hits both alike.
+                    request = body(texts.make(), model=model, system=texts.system_prompt())
+                    first.append(await bench.load.turn(bench.gateway, request, ""))
+        one, fifty = statistics.mean(first) * 1e3, statistics.mean(cost for turn, cost in last if turn > 45) * 1e3
+        print(f"  {kind:8} turn 1 {one:.1f}, turns 46 to 50 {fifty:.1f}: {fifty / one:.1f} times")
 
 
 async def growth(bench: Bench) -> None:
     print("CPU ms a request by the size of its text, with two values a KB")
     before = None
-    for kilobytes, count in ((10, 400), (100, 40), (1000, 4)):
+    for kilobytes, count in ((10, 40), (100, 4), (1000, 1)):
         rounds = [[body(bench.prompt(kilobytes * 1024)) for _ in range(count)] for _ in range(3)]
         cost = statistics.median([await bench.load.cpu(bench.gateway, bodies, 1) for bodies in rounds]) / count * 1e3
         print(f"  {kilobytes:5} KB {cost:8.1f}" + (f"   {cost / before:.1f} times the last" if before else ""))
@@ -115,15 +121,16 @@ async def streams(bench: Bench) -> None:
 
 
 async def memory(bench: Bench) -> None:
-    print("MB after each 25,000 of 200,000 requests with distinct sessions and values:", end=" ")
+    print(f"MB after each eighth of {bench.sessions:,} sessions with distinct values:", end=" ")
     for _ in range(8):
-        await bench.load.cpu(bench.gateway, (body(bench.texts.make(100, values=2)) for _ in range(25_000)))
+        requests = (body(bench.texts.make(100, values=2), model="mock-brief") for _ in range(bench.sessions // 8))
+        await bench.load.cpu(bench.gateway, requests)
         print(f"{bench.gateway.megabytes():.0f}", end=" ", flush=True)
     print()
 
 
 async def fairness(bench: Bench) -> None:
-    for count, size, small in ((16, 300_000, 20_000), (1, 4_000_000, 1024)):
+    for count, size, small in ((8, 300_000, 20_000), (1, 4_000_000, 1024)):
         bodies = [body(bench.prompt(size)) for _ in range(count)]
         large = asyncio.gather(*(bench.load.ask(bench.gateway, each) for each in bodies))
         started, waits = time.monotonic(), []
@@ -138,15 +145,27 @@ async def fairness(bench: Bench) -> None:
         )
 
 
+async def large(bench: Bench) -> None:
+    print("CPU seconds for a large body")
+    await _each_once(
+        bench, {"4 MB of prose": body(bench.prompt(4_000_000)), "100 KB table": body(bench.texts.table(100_000))}
+    )
+
+
 async def hostile(bench: Bench) -> None:
-    print("CPU seconds a MB for 2 MB built to be slow")
+    print("CPU seconds for 1 MB built to be slow")
     texts = {"numbers": "12 345 6789 ", "spoken": "beş yüz on bir ", "names": "Ali Can Ece ", "streets": "Gül Sok. 1 "}
-    bodies = {name: body(text * (2_000_000 // len(text.encode()))) for name, text in texts.items()}
-    bodies["zeros"] = body("?")[:-1] + b',"data":%b}' % orjson.dumps([0] * 1_000_000)
+    bodies = {name: body(text * (1_000_000 // len(text.encode()))) for name, text in texts.items()}
+    await _each_once(bench, bodies | {"zeros": body("?")[:-1] + b',"data":%b}' % orjson.dumps([0] * 500_000)})
+
+
+async def _each_once(bench: Bench, bodies: dict[str, bytes]) -> None:
     for name, request in bodies.items():
         before = bench.gateway.cpu_seconds()
         async with bench.load.post(bench.gateway, request) as answer:
-            print(f"  {name:8} {(bench.gateway.cpu_seconds() - before) / 2:5.2f}   status {answer.status}")
+            print(f"  {name:14} {bench.gateway.cpu_seconds() - before:5.2f}   status {answer.status}")
 
 
-MEASURES = {each.__name__: each for each in (plain, chunks, lag, streams, memory, history, growth, fairness, hostile)}
+MEASURES = {
+    each.__name__: each for each in (plain, chunks, lag, history, streams, memory, growth, fairness, large, hostile)
+}

@@ -5,6 +5,7 @@ import itertools
 import re
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import orjson
@@ -14,24 +15,30 @@ from aiohttp import web
 from benchmarks.gateway.texts import Texts
 
 CHUNK_CHARS = 4
-_PLACEHOLDER = re.compile(rb"\[[A-Z]+_[a-z2-7]{8}(?:: [^\]]+)?\]")
+_PLACEHOLDER = re.compile(rb"\[[A-Z_]+_[a-z2-7]{8}(?:: [^\]]+)?\]")
 _HEAD = {"id": "chatcmpl-1", "created": 1, "model": "mock"}
 _USAGE = {"prompt_tokens": 400, "completion_tokens": 300, "total_tokens": 700}
 
 
 class Model:
-    """The model's name sets the pace: `mock`, or `mock-slow` for many streams at once."""
+    """It repeats the request's first placeholder. The model's name chooses the rest of the answer, and the pace."""
 
-    def __init__(self, texts: Texts) -> None:
-        self._answers = itertools.cycle([texts.make() for _ in range(5000)])
-        self._prose = itertools.cycle([texts.make(values=0) for _ in range(50)])
+    def __init__(self, prose: Texts, customer: Texts) -> None:
+        with_value = itertools.cycle([prose.make() for _ in range(2000)])
+        self._answers: dict[str, Iterator[str]] = {
+            "mock": with_value,
+            "mock-slow": with_value,
+            "mock-brief": itertools.repeat("Kaydettim."),
+            "mock-prose": itertools.cycle([prose.make(values=0) for _ in range(50)]),
+            "mock-customer": itertools.cycle([customer.make(values=0) for _ in range(2000)]),
+        }
         self._sent: list[tuple[float, int]] = []
 
     async def complete(self, request: web.Request) -> web.StreamResponse:
         raw = await request.read()
         body = orjson.loads(raw)
         own = _PLACEHOLDER.search(raw)
-        answer = next(self._prose) if body["model"] == "mock-prose" else next(self._answers)
+        answer = next(self._answers[body["model"]])
         answer = f"{own[0].decode()} için: {answer}" if own else answer
         if body.get("stream"):
             return await self._stream(request, answer, 0.1 if body["model"] == "mock-slow" else 0.01)
@@ -61,7 +68,7 @@ def _chunk(delta: dict[str, str], finish: str | None = None, **more: object) -> 
 
 
 if __name__ == "__main__":
-    model = Model(Texts(Path(sys.argv[2]) if sys.argv[2:] else None, seed=2))
+    model = Model(Texts(Path(sys.argv[2]) if sys.argv[2:] else None, seed=2), Texts(None, seed=4))
     app = web.Application(client_max_size=1 << 26)
     app.add_routes([web.post("/v1/chat/completions", model.complete), web.get("/sent", model.sent)])
     web.run_app(app, host="127.0.0.1", port=int(sys.argv[1]), backlog=4096, loop=uvloop.new_event_loop(), print=None)

@@ -1,4 +1,4 @@
-"""Starting the contestants on loopback, and reading their CPU time and memory from /proc."""
+"""Starting the contestants on loopback, and reading their CPU time and memory."""
 
 import json
 import os
@@ -29,8 +29,8 @@ class Server:
     url: str
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        # The clock that `clock_getcpuclockid` gives. /proc counts in hundredths of a second, which needs long runs.
+        return time.clock_gettime(~self.pid << 3 | 2)
 
     def megabytes(self, kind: str = "VmRSS") -> float:
         return int(Path(f"/proc/{self.pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) / 1024
@@ -61,7 +61,7 @@ def litellm(program: str, upstream: Server, folder: Path) -> AbstractContextMana
                 "model_name": name,
                 "litellm_params": {"model": f"openai/{name}", "api_base": upstream.url, "api_key": "k"},
             }
-            for name in ("mock", "mock-prose")
+            for name in ("mock", "mock-prose", "mock-customer")
         ],
         "guardrails": [{"guardrail_name": "pii", "litellm_params": {**guard, "patterns": patterns}}],
         "general_settings": {"master_key": "sk-benchmark"},
