@@ -9,11 +9,13 @@ _BASE32 = bytes(b"abcdefghijklmnopqrstuvwxyz234567"[byte % 32] for byte in range
 
 class Keys:
     def __init__(self, secret: str) -> None:
-        self._secret = secret.encode()
+        self._keyed = hmac.new(secret.encode(), digestmod="sha256")
 
     def digest(self, purpose: bytes, *parts: bytes) -> bytes:
         """Only the last part may vary in length."""
-        return hmac.digest(self._secret, b"\0".join((purpose, *parts)), "sha256")
+        mac = self._keyed.copy()  # Setting the key up costs more than hashing a short message.
+        mac.update(b"\0".join((purpose, *parts)))
+        return mac.digest()
 
     def key_id(self, identity: str) -> str | None:
         """What the log calls a caller's credential."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from recognizers_tr._numbers.words import VALUES
@@ -14,6 +15,7 @@ _NUMBER_WORD = re.compile("|".join(sorted((*VALUES, "dord", "cift", "tane"), key
 _ITEM = rf"(?:[0-9]|{_NUMBER_WORD.pattern})"
 _GAP = r"(?:[^a-z0-9]|tire|bosluk|nokta|sey|sonra|hmm|e{2,3}|i{2,3}){0,12}+"
 _RUN = re.compile(rf"(?<![a-z]){_ITEM}(?:{_GAP}{_ITEM}){{2,}}+")
+_ITEMS, _SAID = re.compile(_ITEM), {**VALUES, "dord": 4}
 _FEWEST_DIGITS = 4
 
 
@@ -42,6 +44,17 @@ def probe(entity: str, value: str) -> Probe:
 def speaks_numbers(text: str) -> bool:
     """A probe for a number says nothing of such a text."""
     return any(map(_NUMBER_WORD.search, _RUN.findall(fold(text))))
+
+
+def spoken_digits(text: str) -> str:
+    """Its digits in order, whether written or said, for `may_speak`."""
+    return "".join([str(_SAID.get(item, item)) for item in _ITEMS.findall(fold(text))])
+
+
+def may_speak(digits: str, wanted: Probe) -> bool:
+    """Zeros and repeats need no word of their own: `beş yüz`, `çift yedi`. Every other digit does, in its order."""
+    left = iter(digits)
+    return all(digit in left for digit, _ in groupby(wanted.part.decode().replace("0", "")))
 
 
 class Sketch:

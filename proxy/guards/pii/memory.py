@@ -50,7 +50,8 @@ def digest_of(text: str) -> str:
 def as_row(entry: Entry) -> list[Any]:
     flags = entry.restored, entry.is_private, entry.is_given, entry.is_typed, entry.was_passed
     records = [
-        [list(each) for each in sorted(records, key=str)[:_MOST_RECORDS]] for records in (entry.records, entry.whole_in)
+        [list(each) for each in sorted(records, key=str)[:_MOST_RECORDS]] if records else []
+        for records in (entry.records, entry.whole_in)
     ]
     places = [[list(source) for source in entry.sources[:2]], *records]
     return [entry.entity, entry.value, entry.tag, entry.origin, int(entry.own), int(entry.public), *flags, *places]
@@ -74,6 +75,7 @@ class SessionMemory:
         self._values: dict[str, tuple[int, list[Any]]] = {row[2]: (turn, row) for turn, row in stored.get("values", ())}
         """By tag: the turn in which it was first met, and its entry."""
         self.has_values = bool(self._values)
+        self.is_full = len(self._values) >= _MOST_VALUES
         self._waiting = sorted(self._values.values(), key=lambda each: -each[0])
         self._seen: dict[str, int] = dict(stored.get("seen", {}))
         """The turn in which each passage first came."""
@@ -154,8 +156,9 @@ class SessionMemory:
             if not entry.is_secret and len(entry.value) <= _LONGEST_VALUE:
                 turn, earlier = values.pop(entry.tag, (self._turn, None))
                 # Once it has stood as somebody else's, a bare placeholder must not make it the customer's.
-                is_disputed = earlier is not None and entry.is_shown and not from_row(earlier).is_shown
-                values[entry.tag] = turn, earlier if earlier and is_disputed else as_row(entry)
+                row = as_row(entry)
+                is_disputed = earlier and earlier != row and entry.is_shown and not from_row(earlier).is_shown
+                values[entry.tag] = turn, earlier if earlier and is_disputed else row
         answers = _newest(self._answers, [len(answer.spans) for answer in self._answers], _MOST_SPANS)
         sizes = [len(raw or "") + 16 * len(shifts) + 64 for raw, shifts in self._wordings.values()]
         wordings = _newest(list(self._wordings.items()), sizes, _MOST_WORDING)

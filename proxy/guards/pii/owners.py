@@ -16,6 +16,7 @@ from proxy.protocol.evidence import Directives
 from recognizers_tr import SECRETS, SPECIAL, Finding, canonical
 from recognizers_tr._scan.folding import fold
 from recognizers_tr.allow import AllowList
+from recognizers_tr.sketch import Probe, Sketch
 
 _LETTER_TIMES = 8
 """A message of up to so many times `pii.typed_limit` may be a long letter of the customer's own."""
@@ -26,6 +27,7 @@ _PLACE_COST = 2000
 _MOST_RECORDS = 64
 _TYPED_REACH = 8000
 _LETTERS = {"c": "cç", "g": "gğ", "i": "iıİî", "o": "oö", "s": "sş", "u": "uüû", "a": "aâ"}
+_ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9]", bytes([byte])) else ord(" ") for byte in range(256))
 _NOWHERE = Place()
 
 
@@ -240,6 +242,9 @@ class Owners:
 
     def _was_typed(self, entry: Entry) -> bool:
         """Earlier, where the recognizers missed it: `kemal sunalp`, whom a tool then names as `Kemal Sunalp`."""
+        value = _spaced(entry.value)
+        if len(value) <= 5 or value.isalpha():
+            return False
         for passage, scan in self.scans[self._typed_read :]:
             if passage.origin == "user":
                 text, stretches = "".join(passage.message), self._stretches(passage, scan)
@@ -247,10 +252,7 @@ class Owners:
                     words = " ".join(text[stretch.start : stretch.stop] for stretch in stretches)
                     self._typed_so_far = f"{self._typed_so_far} {_spaced(words)} "[-_TYPED_REACH:]
         self._typed_read = len(self.scans)
-        if not self._typed_so_far:
-            return False
-        words = _spaced(entry.value)
-        return len(words) > 5 and not words.isalpha() and f" {words} " in self._typed_so_far
+        return f" {value} " in self._typed_so_far
 
     def _is_public_by_itself(self, entity: str, value: str) -> bool:
         """Or as a shorter form of a public value."""
@@ -265,6 +267,9 @@ class Owners:
 
     def _occurrences_of(self, entity: str, value: str) -> list[Occurrence]:
         """Its first place in each of a few passages, where it is no part of a value that was found."""
+        holders = self._holders(entity, value)
+        if not holders:  # As for most of what a model comes up with. It saves compiling a pattern.
+            return []
         pattern = _any_spelling(entity, value)
         occurrences: list[Occurrence] = []
         for passage, scan in reversed(self.scans):
@@ -275,7 +280,7 @@ class Owners:
             ):
                 continue
             self._room -= len(source)
-            if not (found := pattern.search(text := unescaped(source))):
+            if self._indices[id(passage)] not in holders or not (found := pattern.search(text := unescaped(source))):
                 continue
             self._room -= _PLACE_COST * len(scan.findings)
             before = [each for each in scan.findings if each.end <= found.start()]
@@ -286,6 +291,16 @@ class Owners:
                     Occurrence(passage, text, Scan(findings), len(before), passage.offset + found.start())
                 )
         return occurrences
+
+    def _holders(self, entity: str, value: str) -> set[int]:
+        """The passages that have the value's letters and digits in a row."""
+        letters = _spaced(canonical(entity, value) if entity == "PHONE" else value).replace(" ", "")
+        return set(self._sketch.holders(Probe(letters.encode(), is_number=False)))
+
+    @cached_property
+    def _sketch(self) -> Sketch:
+        texts = {index: text for index, text in enumerate(self.texts) if not is_models(self.passages[index])}
+        return Sketch({index: unescaped(text) for index, text in texts.items() if len(text) <= _MOST_SEARCHED})
 
     def source_of(self, passage: Passage) -> str:
         return self.texts[self._indices[id(passage)]]
@@ -304,7 +319,7 @@ def is_models(passage: Passage) -> bool:
 
 
 def _spaced(text: str) -> str:
-    return " ".join(re.findall(r"[a-z0-9]+", fold(text)))
+    return b" ".join(fold(text).encode("ascii", "replace").translate(_ONLY_WORDS).split()).decode()
 
 
 def _any_spelling(entity: str, value: str) -> re.Pattern[str]:

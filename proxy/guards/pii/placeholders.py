@@ -9,6 +9,7 @@ from proxy.guards.pii.vault import TAG_LENGTH
 
 _LONGEST = 256
 _TAIL = r'[^\[\]\n"]{0,140}'
+_SIGN = re.compile(r"[\[_]")
 _TAG = re.compile(r"(?=.*\d)(?=.*[a-z])[a-z2-7]{8}")
 _PLAIN_I = str.maketrans("İı", "ii")
 _OPEN_BRACKET = re.compile(
@@ -55,7 +56,7 @@ class PlaceholderSyntax:
         pieces: list[tuple[str, Reference | None]] = []
         done = at = 0
         settled = len(text) if final else self._settled(text, 0)
-        while ("_" in text or "[" in text) and (match := self._pattern.search(text, at)) and match.start() < settled:
+        while (match := self._next(text, at)) and match.start() < settled:
             if (found := self._read(match, lookup)) is None:
                 at = match.start() + 1
                 continue
@@ -66,6 +67,11 @@ class PlaceholderSyntax:
                 settled = self._settled(text, done)
         pieces.append((text[done:settled], None))
         return pieces, text[settled:]
+
+    def _next(self, text: str, at: int) -> re.Match[str] | None:
+        """The pattern is slow, so it starts just before the first sign of a placeholder."""
+        sign = _SIGN.search(text, at)
+        return sign and self._pattern.search(text, max(at, sign.start() - self._longest_beginning))
 
     def _settled(self, text: str, start: int) -> int:
         start = max(start, len(text) - _LONGEST)

@@ -18,7 +18,7 @@ from proxy.guards.pii.scans import Scan, Scans, is_in_conversation
 from proxy.guards.pii.short_values import ShortValues
 from proxy.guards.pii.signed import wording_of
 from proxy.guards.text.json_escapes import Escapes, unescaped
-from proxy.guards.text.json_writer import Writer
+from proxy.guards.text.json_writer import JSON_OPENINGS, Writer
 from recognizers_tr import Finding
 
 QUESTION_CHARS = 200
@@ -83,6 +83,8 @@ class RequestMasker:
                 for entity, value, tag in memory.reach(digest, is_models=is_models(passage)):
                     self._vault.search_for(entity, value, tag)
                     self._short.add(entity, value)
+                    if memory.is_full:
+                        scans.passing.add((entity, value))
             asked = question if passage.origin == "user" else ""
             scan = scans.of(index, digest, asked)
             is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
@@ -102,7 +104,7 @@ class RequestMasker:
 
     def _masked(self, passage: Passage, scan: Scan, question: str) -> tuple[str, Shifts]:
         source = passage.text
-        text = unescaped(source) if "\\" in source else source
+        text = unescaped(source)
         returned = self._conversation.returns.within(passage, text)
         for entry in self._conversation.returns.take_woken():
             self._short.add(entry.entity, entry.value)
@@ -181,6 +183,8 @@ def _offsets(source: str, text: str, findings: Sequence[Finding]) -> list[int]:
 
 
 def _written(source: str, swaps: Sequence[_Swap]) -> tuple[str, Shifts]:
+    if "\\" not in source and not source.lstrip().startswith(tuple(JSON_OPENINGS)):
+        return _written_in_prose(source, swaps)
     escapes, writer = Escapes(), Writer()
     text = escapes.decode(source, final=True)
     written: list[str] = []
@@ -194,3 +198,15 @@ def _written(source: str, swaps: Sequence[_Swap]) -> tuple[str, Shifts]:
         shifts.append((at, len(written[-1]) - len(value)))
         done = end
     return "".join(written) + writer.plain(escapes.source(text[done:])) + writer.close(), shifts
+
+
+def _written_in_prose(text: str, swaps: Sequence[_Swap]) -> tuple[str, Shifts]:
+    """With no JSON to keep valid. It is most of a history, which is masked again at every turn."""
+    written: list[str] = []
+    shifts, done = [], 0
+    for start, end, placeholder in swaps:
+        if end > done:
+            written += text[done:start], placeholder
+            shifts.append((end, len(placeholder) - (end - max(start, done))))
+            done = end
+    return "".join(written) + text[done:], shifts

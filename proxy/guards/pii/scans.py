@@ -5,14 +5,15 @@ import secrets
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 from proxy.guards._guard import Passage
 from proxy.guards.pii.detector import Detector
 from proxy.guards.pii.places import Place
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import unescaped
-from recognizers_tr import Finding
-from recognizers_tr.sketch import Sketch, probe, speaks_numbers
+from recognizers_tr import Finding, Known
+from recognizers_tr.sketch import Probe, Sketch, may_speak, probe, speaks_numbers, spoken_digits
 
 GENERATION = 40_000
 """Texts plus findings. Two generations are kept: some 20 MB at most."""
@@ -71,6 +72,8 @@ class Scans:
     """
 
     def __init__(self, cache: ScanCache, detector: Detector, vault: Vault, scope: bytes, passages: Sequence[Passage]):
+        self.passing: set[tuple[str, str]] = set()
+        """Values of a session memory so full that the next turn may lack them. They count like the system prompt's."""
         self._cache, self._detector, self._vault = cache, detector, vault
         self._passages = passages
         self._size = sum(len(passage.text) for passage in passages)
@@ -81,7 +84,7 @@ class Scans:
         self._has_begun = False
         self._sketches: dict[bool, Sketch] = {}
         self._holds: dict[int, bytes] = {}
-        self._numbers = b""
+        self._numbers: list[tuple[Probe, bytes]] = []
 
     def of(self, index: int, digest: bytes, question: str) -> Scan:
         passage = self._passages[index]
@@ -98,7 +101,9 @@ class Scans:
             if scan.speaks_numbers is None:
                 scan.speaks_numbers = speaks_numbers(unescaped(passage.text))
             if scan.speaks_numbers:  # No sketch shows which number is said in words.
-                return self._scan(self._numbers + description, passage, question)
+                digits = spoken_digits(unescaped(passage.text))
+                if names := [name for wanted, name in self._numbers if may_speak(digits, wanted)]:
+                    return self._scan(reduce(_chained, names, b"") + description, passage, question)
         return scan
 
     def _scan(self, description: bytes, passage: Passage, question: str) -> Scan:
@@ -113,8 +118,11 @@ class Scans:
         is_from_turn = self._has_begun and is_in_conversation(self._passages[index - 1])
         for entity, value in self._vault.searched[self._counted :]:
             name = f"{entity}:{value}".encode(errors="replace")
-            self._probed += not is_from_turn
-            if is_from_turn or (is_turn and not self._has_begun):
+            stays = (entity, value) not in self.passing and (is_from_turn or (is_turn and not self._has_begun))
+            if not (stays or _can_be_found(entity, value)):
+                continue
+            self._probed += not stays
+            if stays:
                 self._in_turns = _chained(self._in_turns, name)
             elif self._probed * self._size > _MOST_PROBING:
                 self._in_turns, self._everywhere = _chained(self._in_turns, name), _chained(self._everywhere, name)
@@ -128,20 +136,25 @@ class Scans:
     def _probe(self, entity: str, value: str, name: bytes, first: int, of_turns: tuple[bool, ...]) -> None:
         wanted = probe(entity, value)
         if wanted.is_number:
-            self._numbers = _chained(self._numbers, name)
+            self._numbers.append((wanted, name))
         for is_turn in of_turns:
             if is_turn not in self._sketches:
                 later = enumerate(self._passages[first:], first)
                 texts = {index: each.text for index, each in later if is_in_conversation(each) == is_turn}
-                self._sketches[is_turn] = Sketch(
-                    {i: unescaped(text) if "\\" in text else text for i, text in texts.items()}
-                )
+                self._sketches[is_turn] = Sketch({i: unescaped(text) for i, text in texts.items()})
             for index in self._sketches[is_turn].holders(wanted):
                 self._holds[index] = _chained(self._holds.get(index, b""), name)
 
 
 def is_in_conversation(passage: Passage) -> bool:
     return passage.origin not in ("system", "other")
+
+
+def _can_be_found(entity: str, value: str) -> bool:
+    """A CVV or a one-word name is never searched for, so it changes no scan."""
+    known = Known()
+    known.add(entity, value)
+    return len(known) > 0
 
 
 def _chained(earlier: bytes, name: bytes) -> bytes:

@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
+from proxy import pacing
 from proxy.guards._guard import Passage
 from proxy.guards.pii.pasted import is_summary
 from proxy.guards.pii.spellings import spellings
@@ -12,6 +14,7 @@ _LONGEST_SHORT = 6
 _SHORTEST_TYPED = 5
 """A shorter number is too often a year or an amount."""
 _MOST = 64
+_BEGINS, _ENDS = re.compile(r"(?<![^\W_])(?<!\d[.,])"), re.compile(r"(?![^\W_]|[.,]\d)")
 _HELPING_VERB = re.compile(r" (?:ed(?:er|iyor|eb|el)|et(?:ti|me|mi)|verici)")
 
 
@@ -36,7 +39,7 @@ class ShortValues:
 
     def among(self, text: str, findings: tuple[Finding, ...], passage: Passage) -> list[Finding]:
         """Each in its exact spelling, where nothing was found and it does not read as a word ("Umut ederim")."""
-        held = sorted((value for value in self._entities if value in text), key=len, reverse=True)
+        held = [value for value in self._entities if value in text]
         if not held:
             return []
         if passage.part == "arguments":
@@ -44,28 +47,41 @@ class ShortValues:
         passed = self._passed.get(passage.call_id, ()) if passage.part in ("arguments", "result") else ()
         is_restored = passage.origin in ("assistant", "tool") or is_summary(text)
         ends, added = [finding.end for finding in findings], []
-        for found in re.finditer(rf"(?<![^\W_])(?<!\d[.,])(?:{'|'.join(map(re.escape, held))})(?![^\W_]|[.,]\d)", text):
-            entity, following = self._entities[found[0]], bisect_right(ends, found.start())
-            is_free = following == len(findings) or findings[following].start >= found.end()
+        for start, end in _places(held, text):
+            entity, following = self._entities[text[start:end]], bisect_right(ends, start)
+            is_free = following == len(findings) or findings[following].start >= end
             if entity in SECRETS:  # It is never shown back, so elsewhere the same digits are an amount or a date.
-                is_chance = found[0] not in passed or (passage.part == "result" and _is_json_number(found))
+                is_json_number = passage.part == "result" and text.endswith(('":', '": '), 0, start)
+                is_chance = text[start:end] not in passed or is_json_number
             else:
-                is_chance = _is_chance(entity, found, is_restored)
+                is_chance = _is_chance(entity, text, start, end, is_restored)
             if is_free and not is_chance:
-                added.append(Finding(found.start(), found.end(), entity, aided=True))
+                added.append(Finding(start, end, entity, aided=True))
         return added
 
 
-def _is_json_number(found: re.Match[str]) -> bool:
-    return found.string.endswith(('":', '": '), 0, found.start())
+def _places(values: list[str], text: str) -> Iterator[tuple[int, int]]:
+    """The longest at each place. A pattern of the values would be slow to compile, and stay in the cache of `re`."""
+    ends: dict[int, int] = {}
+    for value in sorted(values, key=len):
+        pacing.pause()
+        at = -1
+        while (at := text.find(value, at + 1)) >= 0:
+            if _BEGINS.match(text, at) and _ENDS.match(text, at + len(value)):
+                ends[at] = at + len(value)
+    done = 0
+    for start in sorted(ends):
+        if start >= done:
+            done = ends[start]
+            yield start, done
 
 
-def _is_chance(entity: str, found: re.Match[str], is_restored: bool) -> bool:
-    text, value = found.string, found[0]
+def _is_chance(entity: str, text: str, start: int, end: int, is_restored: bool) -> bool:
+    value = text[start:end]
     if entity != "PERSON":
         return not is_restored and (len(value) < _SHORTEST_TYPED or entity in SPECIAL)
     if is_restored:  # "Defne için" opens many a sentence, and it was the gateway that put the name there.
-        return _HELPING_VERB.match(text, found.end()) is not None
-    after = text[found.end() : found.end() + 2]
-    opens_sentence = text[max(0, found.start() - 4) : found.start()].rstrip(" ")[-1:] in ("", ".", "!", "?", "\n")
+        return _HELPING_VERB.match(text, end) is not None
+    after = text[end : end + 2]
+    opens_sentence = text[max(0, start - 4) : start].rstrip(" ")[-1:] in ("", ".", "!", "?", "\n")
     return value.islower() or (opens_sentence and after[:1] == " " and after[1:].islower())

@@ -56,4 +56,4 @@ class Escapes:
 
 
 def unescaped(source: str) -> str:
-    return Escapes().decode(source, final=True)
+    return Escapes().decode(source, final=True) if "\\" in source else source

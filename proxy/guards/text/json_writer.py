@@ -7,6 +7,7 @@ import orjson
 from proxy.guards.text.json_cursor import JsonCursor
 from proxy.guards.text.url_tracker import UrlTracker
 
+JSON_OPENINGS = "{[`"
 _ESCAPED = re.compile(r"\\.", re.DOTALL)
 _BETWEEN_STRINGS = re.compile(r'"[^"]*"?')
 _NUMBER = "0123456789.eE+-"
@@ -31,7 +32,7 @@ class Writer:
     def plain(self, source: str) -> str:
         self._unread.append(source)
         if self._is_json is None and (opening := source.lstrip()):
-            self._is_json = opening[0] in "{[`"
+            self._is_json = opening[0] in JSON_OPENINGS
         if self._in_number:
             rest = source.lstrip(_NUMBER)
             self._in_number = not rest

@@ -14,7 +14,8 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS entries (age INTEGER PRIMARY KEY, key BLOB UNIQUE, expires INTEGER, fields BLOB);
 """
-_OLDEST = "DELETE FROM entries WHERE age IN (SELECT age FROM entries ORDER BY age LIMIT 8)"
+_OLDEST = "DELETE FROM entries WHERE age IN (SELECT age FROM entries ORDER BY age LIMIT ?)"
+_WRITES_TO_TIDY = 16
 _PAGES_IN_USE = "SELECT page_count - freelist_count FROM pragma_page_count, pragma_freelist_count"
 
 
@@ -37,6 +38,8 @@ class LocalBackend:
     def __init__(self, size: int, file: Path | None) -> None:
         self._database = _connect(file)
         self._pages = max(size // _PAGE, 4)
+        self._room = 0
+        """Bytes that may be written before the next tidying, which costs more than a write."""
 
     async def get(self, key: bytes) -> Sealed:
         try:
@@ -51,14 +54,20 @@ class LocalBackend:
                 run("BEGIN IMMEDIATE")
                 merged = marshal.dumps({**self._read(key), **fields})
                 run("REPLACE INTO entries VALUES (NULL, ?, ?, ?)", (key, now + ttl, merged))
-                run(f"{_OLDEST} AND expires < ?", (now,))
-                while run(_PAGES_IN_USE).fetchone()[0] > self._pages and run(_OLDEST).rowcount:
-                    pass
+                self._room -= max(len(merged), _PAGE // _WRITES_TO_TIDY)
+                if self._room <= 0:
+                    self._tidy(now)
         except sqlite3.Error:
             raise StoreDown from None
 
     async def close(self) -> None:
         self._database.close()
+
+    def _tidy(self, now: int) -> None:
+        run, self._room = self._database.execute, _PAGE
+        run(f"{_OLDEST} AND expires < ?", (4 * _WRITES_TO_TIDY, now))
+        while run(_PAGES_IN_USE).fetchone()[0] > self._pages and run(_OLDEST, (8,)).rowcount:
+            pass
 
     def _read(self, key: bytes) -> Sealed:
         query = "SELECT fields FROM entries WHERE key = ? AND expires >= ?"

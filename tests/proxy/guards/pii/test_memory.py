@@ -7,6 +7,7 @@ import pytest
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.guard import PiiGuard
 from proxy.guards.pii.memory import SessionMemory, ValueSpan
+from recognizers_tr.sketch import may_speak, probe, spoken_digits
 from tests.proxy import wire
 from tests.proxy.dialects.scripted import answer_with, both_ways, thinking
 from tests.proxy.guards.pii.kit import IBAN, OTHER_IBAN, assistant, body_of, called, turn_of, user
@@ -188,7 +189,7 @@ def test_a_new_value_in_the_prompt_rescans_only_the_turns_that_may_hold_it(monke
     history += (
         user("sipariş 10000000147"),
         assistant("Peki."),
-        user("sipariş yüz sıfır sıfır sıfır sıfır sıfır bir dört sekiz"),
+        user("sipariş yüz sıfır sıfır sıfır sıfır sıfır bir dört yedi"),
     )
     detector = turn_of(*history, system="Müşteri: Murat Özdemir").pii.policy.detector
     scanned, find = [], detector.find
@@ -198,6 +199,30 @@ def test_a_new_value_in_the_prompt_rescans_only_the_turns_that_may_hold_it(monke
 
     assert scanned[1:] == [history[-3]["content"], history[-1]["content"]]
     assert "10000000147" not in turn.raw_sent
+
+
+@pytest.mark.parametrize("value", ["CVV: 573", f"TC kimlik no {B}"])
+def test_a_new_value_in_the_prompt_that_no_turn_can_hold_rescans_none(monkeypatch, value):
+    history = user("yüz yirmi beş lira mı?"), assistant("Evet."), user("Peki.")
+    detector = turn_of(*history, system="Müşteri: Murat Özdemir").pii.policy.detector
+    scanned, find = [], detector.find
+    monkeypatch.setattr(detector, "find", lambda text, *more: scanned.append(text) or find(text, *more))
+
+    turn_of(*history, system=value)
+
+    assert scanned == [value]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "beş yüz otuz iki yüz on yedi yetmiş yedi sıfır sıfır",
+        "beşyüzotuziki yüzonyedi yetmişyedi çift sıfır",
+        "532 çift bir üç tane yedi 00",
+    ],
+)
+def test_a_number_of_the_prompt_is_looked_for_where_it_may_be_said(said):
+    assert may_speak(spoken_digits(f"Bir de {said} var."), probe("PHONE", "0532 117 77 00"))
 
 
 def test_another_customer_does_not_rescan_the_prompt(monkeypatch):
