@@ -33,10 +33,15 @@ def before_waiting() -> None:
         _thread.on_wait()
 
 
+def pace(on_pause: Callable[[], None] | None = None, on_wait: Callable[[], None] | None = None) -> None:
+    """Set this thread's hooks. With none, take them away."""
+    _thread.on_pause, _thread.on_wait = on_pause, on_wait
+
+
 @contextmanager
 def paced(on_pause: Callable[[], None] | None, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
-    _thread.on_pause, _thread.on_wait = on_pause, on_wait
+    pace(on_pause, on_wait)
     try:
         yield
     finally:
-        _thread.on_pause = _thread.on_wait = None
+        pace()

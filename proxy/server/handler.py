@@ -182,7 +182,8 @@ class RequestHandler:
         if pipeline.trial:
             filters = TrialAnswerPipeline(pipeline, pipeline.trial, filters)
         if answer.content_type == "text/event-stream":
-            return await self._stream(filters, answer, headers)
+            with contextlib.closing(upstream.StreamReads(answer, self._apps.settings.timeouts.idle)) as reads:
+                return await self._stream(filters, answer, reads, headers)
         raw = await upstream.read(answer, self._apps.settings.limits.answer_bytes)
         if not answer.content.at_eof():
             pipeline.refuse(too_large())
@@ -191,13 +192,15 @@ class RequestHandler:
         body = await self._work(len(raw), filters.whole, raw)
         await self._client.send(answer.status, headers, with_evidence(body, await self._close(filters.outcome)))
 
-    async def _stream(self, filters: AnswerPipeline, answer: ClientResponse, headers: Headers) -> None:
+    async def _stream(
+        self, filters: AnswerPipeline, answer: ClientResponse, reads: upstream.StreamReads, headers: Headers
+    ) -> None:
         client, notes, rewriter = self._client, self._notes, filters.rewriter
         self._streaming = filters
         await client.start(answer.status, headers)
         last_write, unsaved = time.perf_counter(), rewriter.guards.kept_upstream
         while True:
-            data = await answer.content.readany()
+            data = await reads.next()
             self._size += len(data) >> 4  # Nearly all of a stream is framing.
             written = await (self._work(len(data), filters.feed, data) if data else self._work(0, filters.close))
             if unsaved and rewriter.id:  # Before the client learns the id, with which it may turn to another replica.

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from proxy import pacing
@@ -88,9 +87,13 @@ class Offload:
 
     async def run(self, size: int, step: Callable[..., T], *arguments: Any) -> T:
         if size <= _QUICK_BYTES and not self.always:
-            with suppress(pacing.NeedsThread), pacing.paced(None, _leave_the_loop):
+            pacing.pace(None, _leave_the_loop)  # Not `paced`: this runs for each chunk of a stream.
+            try:
                 return step(*arguments)
-            size = _SMALL_BYTES + 1  # It may wait for seconds, which the small bodies' threads must not.
+            except pacing.NeedsThread:
+                size = _SMALL_BYTES + 1  # It may wait for seconds, which the small bodies' threads must not.
+            finally:
+                pacing.pace()
         pool = self._threads.small if size <= _SMALL_BYTES else self._threads.large
         self._ticket = ticket = threading.Event()
         self._running = asyncio.get_running_loop().run_in_executor(pool, self._paced, ticket, size, step, arguments)

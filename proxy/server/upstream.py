@@ -1,6 +1,8 @@
 """The HTTP client that talks to the LLM API."""
 
+import asyncio
 import ssl
+import time
 import urllib.request
 from collections.abc import AsyncIterator
 
@@ -52,6 +54,36 @@ class Upstream:
     async def close(self) -> None:
         if self._session:
             await self._session.close()
+
+
+class StreamReads:
+    """Applies `timeouts.idle` to a stream with one timer. aiohttp would set a new one for each chunk."""
+
+    def __init__(self, answer: aiohttp.ClientResponse, idle: float) -> None:
+        self._content, self._idle = answer.content, idle
+        self._loop = asyncio.get_running_loop()
+        self._waiting_since: float | None = None
+        self._timer = self._loop.call_later(idle, self._check)
+        if answer.connection and (protocol := answer.connection.protocol):
+            protocol.read_timeout = None  # The connection's next request sets it again.
+            protocol.start_timeout()
+
+    async def next(self) -> bytes:
+        """Empty at the end."""
+        self._waiting_since = time.monotonic()
+        data = await self._content.readany()
+        self._waiting_since = None
+        return data
+
+    def close(self) -> None:
+        self._timer.cancel()
+
+    def _check(self) -> None:
+        waited = 0 if self._waiting_since is None else time.monotonic() - self._waiting_since
+        if waited < self._idle:
+            self._timer = self._loop.call_later(self._idle - waited, self._check)
+        else:
+            self._content.set_exception(TimeoutError())
 
 
 async def read(answer: aiohttp.ClientResponse, limit: int) -> bytes:

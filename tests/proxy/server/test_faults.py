@@ -196,6 +196,16 @@ async def test_an_unreachable_or_silent_upstream(start, upstream):
     assert (await answers[0].json())["type"] == "error"
 
 
+async def test_a_stream_that_falls_silent_times_out(start, upstream):
+    upstream.say, upstream.pause = lambda sent: Said(PROSE), 5
+    door = await start(timeouts={"idle": 0.3})
+
+    response = await door.post("chat", wire.request("chat", "?", stream=True))
+
+    assert response.status == 200
+    assert wire.parse_sse(response.raw)[-1]["error"]["code"] == "trseceval_upstream_timeout"
+
+
 async def test_a_healthy_stream_may_outlast_the_idle_time_out(start, upstream):
     upstream.say, upstream.pause = lambda sent: Said(PROSE), 0.015
     door = await start(timeouts={"idle": 1, "connect": 1, "client": 1})
