@@ -17,13 +17,15 @@ FILLER = (
     r"|sudur|budur|sey|eee|olan|yani|benim|bizim|benimki|bilgi[a-z]*|deger[a-z]*|value|sanirim|galiba|herhalde|aslinda"
     r"|tam|dogrusu|yeni|eski|nedir|neydi|asagida[a-z]*|iste|hemen|yaziyorum|veriyorum|soyluyorum|iletiyorum|vereyim"
     r"|yazayim|(?:kism|alan|yer)[iu]n(?:[ae]|d[ae])|yazan|yine|hala|zaten|sadece|evet|tabii?|buyu?run|tamam|peki|pardon"
-    r"|musteri|kullanici|user|(?:[3-9]|uc|dort|bes|alti|sekiz) ?(?:hane|rakam|basamak)[a-z]*"
+    r"|date(?:time)?|musteri|kullanici|user|(?:[3-9]|uc|dort|bes|alti|sekiz) ?(?:hane|rakam|basamak)[a-z]*"
 )
 _only_fillers = re.compile(rf"(?> (?:{FILLER})\b)*+").fullmatch
 _counts = re.compile(
     r" ?(?:saniye|sn\b|dakika|dk\b|saat(?:te|tir|lik)?\b(?! [0-9])|gun(?:dur|de|luk)?\b|aydir|aylik|yil(?:i|dir|lik)"
     r"|sene"
-    r"|kere|kez|defa|hane|karakter|rakam|basamak|tane|sms|l[iu]\b|hata(?:s[iu]|\b(?! ver| al| di| ci))|ile basl)"
+    r"|kere|kez|defa|hane|karakter|rakam|basamak|tane"
+    r"|sms(?!(?: ?[dt][ae]ki)? ?(?:kod|sifre|onay|dogrula|ile|olarak|:))"
+    r"|l[iu]\b|hata(?:s[iu]|\b(?! ver| al| di| ci))|ile basl)"
 ).match
 # Another kind of number, or a thing's, has been named.
 _OTHER_LABEL = re.compile(

@@ -17,7 +17,9 @@ _DECIMALS = re.compile(
 ).fullmatch
 _IN_AN_ARRAY = re.compile(r"(?:[\[-]|[0-9], ?)\Z").search
 # The inside of a hash or UUID, a decimal fraction, or a code such as `ORD-…` and `#…`.
-_CODE_BEFORE = re.compile(r"(?:[0-9][A-Fa-f]{1,6}-?|\b[0-9a-fA-F]{4}-|\b[0-9]{1,6}\.|\b[A-Z]{2,4}[-_]?|#|0x)\Z")
+_CODE_BEFORE = re.compile(
+    r"(?:[0-9][A-Fa-f]{1,6}-?|\b[0-9a-fA-F]{4}-|\b[0-9]{1,6}\.|\b[A-Z]{2,4}[-_]?|#|0x|[a-z0-9]-p-)\Z"
+)
 _CODE_AFTER = re.compile(r"[a-f]{1,6}[0-9]|-[0-9a-f]{4}-")
 
 

@@ -45,7 +45,7 @@ _is_code = re.compile(r"barkod|imei|isbn|(?<=[a-z] )(?:etiketi|anahtari|referans
 _is_thing_column = re.compile(
     rf"(?:siparis|takip|barkod|fatura|order|invoice|tracking|sku|timestamp|tutar|amount)|(?:{_THINGS})+(?:no|id|kodu)"
 ).fullmatch
-_is_a_sum = re.compile(r"tutar|ucret|bedel|limit|borc|fiyat|oran|amount|price|fee\b").search
+is_a_sum = re.compile(r"tutar|bakiye|ucret|bedel|limit|borc|fiyat|oran|amount|price|fee\b").search
 _is_role = re.compile(
     r"ad|adi|isim|(?:musteri|hasta|alici|gonderen|yolcu|ogrenci|personel|calisan|yetkili|sigortali|abone|uye|surucu"
     r"|customer|patient|recipient|sender|employee|owner|[a-z]+sahibi)(?:adi|ismi|name)?"
@@ -115,9 +115,14 @@ class Lead:
         self._length = length
         self._nearest: Collection[str] | None = None
         self._rest = ""
+        is_a_cell = bool(text.tables.rows and columns.header(text, start))
+        # In a table, the column's name says more than the cell to the left.
+        if is_a_cell and (entities := named_by_column(text, start)):
+            self.direct, self.labelled = entities, True
+            return
         self._read(text.words_before(start, _NEAR))
-        if columns.header(text, start):
-            self._read_header(columns.name(text, start))
+        if is_a_cell and _is_thing_column(columns.name(text, start).replace(" ", "")):
+            self.direct, self.vetoed = (), True
         if not (self.direct or self.vetoed):
             self.vetoed = _in_a_tracking_link(text, start)
         if text.answers(start) and not (self.direct or self.vetoed or self.nearest):
@@ -151,13 +156,6 @@ class Lead:
                 self.vetoed = window.startswith("kodu", len(self._rest) + 1) and word not in _PEOPLE
                 return
 
-    def _read_header(self, header: str) -> None:
-        """In a table, the column's name says more than the cell to the left."""
-        if entities := _named_by_header(self._cues, header):
-            self.direct, self.vetoed, self.firmly_vetoed, self.labelled = entities, False, False, True
-        elif _is_thing_column(header.replace(" ", "")):
-            self.direct, self.vetoed = (), True
-
     def _read_question(self, question: str) -> None:
         self.direct = self._nearest = _named_in(self._cues, question)
         self.asked_otherwise = _asks_for_a_thing(question) is not None
@@ -187,9 +185,20 @@ def _named_in(cues: Cues, phrase: str) -> set[str]:
 
 
 def _named_by_header(cues: Cues, header: str) -> Collection[str]:
-    if header in ("vergi", "tax", "vat") or _is_a_sum(header) or not cues.some.search(header):
+    if header in ("vergi", "tax", "vat") or is_a_sum(header) or not cues.some.search(header):
         return ()
     return _named_in(cues, header)
+
+
+def named_by_column(text: Text, start: int) -> Collection[str]:
+    """The entities that the header above `start` names."""
+    cell = text.tables.cell(start + text.base)
+    if cell is None:
+        return ()
+    header, column = cell[0].header, cell[1]
+    if column not in header.entities:
+        header.entities[column] = _named_by_header(text.cues, header.names[column])
+    return header.entities[column]
 
 
 def is_telling(cues: Cues, header: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from recognizers_tr._announced.reader import Announced
+from recognizers_tr._numbers import columns, context
 from recognizers_tr._numbers import words as numerals
 from recognizers_tr._numbers.candidate import CERTAIN, Number
 from recognizers_tr._numbers.words import Group
@@ -22,6 +23,10 @@ _SERIES = re.compile(
 _MOMENT = re.compile(
     r"(?:[12][0-9]{3}-[01][0-9]-[0-3][0-9]|[0-3][0-9][./][01][0-9][./][12][0-9]{3}) [0-2][0-9]:[0-5][0-9](?=[^0-9])"
 ).match
+_opens_a_cell = re.compile(r"""[\n|;,] ?"?(?:\+|\(|tr)?\Z""").search
+_FILLS_A_CELL = re.compile(r"""[0-9]++(?:[ ()-]{1,2}[0-9]++){0,7}+(?="? ?(?:[|;,]|\Z))""").match
+_AMOUNT_IN_A_CELL = re.compile(r"""[0-9]{1,6}(?:[.,][0-9]{2})?(?="? ?(?:[|;]|\Z)|,[a-z"])""").match
+_GROUP = re.compile(r"([^0-9]*)([0-9]+)")
 
 
 def _edge(groups: list[Group], index: int) -> bool:
@@ -49,6 +54,26 @@ class Digits:
         self._openings = {entity.name: entity.opening for entity in entities if entity.opening}
         self._from_digits = [entity.from_digits for entity in entities if entity.from_digits]
         self._in_run = [entity.in_run for entity in entities if entity.in_run]
+
+    def in_cell(self, text: Text, start: int) -> Match | int | None:
+        """A number that fills its cell and is surely what the header says; or, after an amount, where to go on."""
+        if not _opens_a_cell(text.low, start - 6 if start > 6 else 0, start):
+            return None
+        if not (named := context.named_by_column(text, start)):
+            amount = context.is_a_sum(columns.name(text, start)) and _AMOUNT_IN_A_CELL(text.after(start, 14))
+            return start + amount.end() if amount else None
+        if (cell := _FILLS_A_CELL(text.after(start, 48))) is None:
+            return None
+        groups = [
+            Group(Token(start + part.start(2), 0, "", part[1]), start + part.end(), part[2], False)
+            for part in _GROUP.finditer(cell[0])
+        ]
+        number = Number(text, groups, "".join([group.digits for group in groups]), alone=True, broken=False)
+        for entity, judge in self._judges[len(number.digits)] if len(number.digits) <= _LONGEST else ():
+            if entity in named and judge(number) == CERTAIN:
+                opening = self._openings.get(entity)
+                return Match(opening(text, start, number.end) if opening else start, number.end, entity)
+        return None
 
     def read(self, text: Text, token: Token) -> tuple[list[Match], int]:
         """The values in the run that begins at `token`, and where to go on."""

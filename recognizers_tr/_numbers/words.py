@@ -70,7 +70,9 @@ class Group:
 
 def ones(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
     """Each `bir` that is not plainly the article. It is too common a word to be one of the `TRIGGERS`."""
-    return [one.span() for one in _ONE.finditer(text.low, start, stop + 48) if one.end() < stop + (not text.open)]
+    if (first := text.low.find("bir", start, stop)) < 0:
+        return []
+    return [one.span() for one in _ONE.finditer(text.low, first, stop + 48) if one.end() < stop + (not text.open)]
 
 
 def stands_alone(text: Text, start: int, end: int) -> bool:

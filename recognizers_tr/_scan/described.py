@@ -1,6 +1,7 @@
 """A token as the models of names and addresses see it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from recognizers_tr._scan.text import Text, Token
 from recognizers_tr._scan.vocabulary import CUE, FREQUENCY
@@ -8,7 +9,6 @@ from recognizers_tr._scan.vocabulary import CUE, FREQUENCY
 KindOf = Callable[[str], str]
 """`Vocabulary.kind`, or in training one that has forgotten some names."""
 
-_MARKUP = str.maketrans("", "", "*`")
 _GAPS = {gap: gap for gap in ("", " ", "'", "-", "_", "+", "/", "@")}
 _GAPS |= {", ": ",", ". ": ".", ".": "d", ",": ";", "  ": " ", "', '": ";", '", "': ";", '": "': "=", ": ": ":"}
 # The first mark that a gap holds decides.
@@ -36,8 +36,9 @@ _MARKS = (
 )
 
 
+@lru_cache(128)
 def _gap(gap: str) -> str:
-    gap = gap.translate(_MARKUP)
+    gap = gap.replace("*", "").replace("`", "")
     if gap in _GAPS:
         return _GAPS[gap]
     for mark, name in _MARKS:

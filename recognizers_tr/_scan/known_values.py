@@ -22,6 +22,10 @@ _NOTHING = Known()
 _OPENINGS = {entity.name: entity.opening for entity in BY_NAME.values() if entity.opening}
 
 
+def _is_a_field(low: str, start: int, end: int) -> bool:
+    return low.startswith((";", "|", '"', " |"), end) and (not start or low[start - 1] in ';|"\n ')
+
+
 class KnownValueStage:
     __slots__ = ("_cursor", "_floor", "_found", "_given", "_memory", "_recalled", "_search", "_text")
 
@@ -37,7 +41,9 @@ class KnownValueStage:
 
     def advance(self, matches: list[Match], frontier: int) -> tuple[list[Match], int]:
         text = self._text
-        idle = not (self._given or self._memory)
+        idle = not (self._given or self._memory._values)
+        if idle and not matches:
+            return matches, frontier
         for match in matches:
             if len(self._memory) < MOST_REMEMBERED:
                 value = text.low[match.start - text.base : match.end - text.base]
@@ -61,13 +67,28 @@ class KnownValueStage:
         """Look for a value at each token that starts before `stop`."""
         text = self._text
         stop = text.last_break(cursor, stop)
+        fields = self._fields() if self._found else []
         for start, end in self._search.openings(cursor, stop):
+            while fields and fields[-1].stop <= start:
+                fields.pop()
+            if fields and start in fields[-1]:
+                continue
             try:
                 if start >= cursor and (found := self._search.longest(start, end)):
                     cursor = self._recall(*found)
             except Unsettled:
                 return start
         return max(cursor, stop)
+
+    def _fields(self) -> list[range]:
+        """The insides of the matches that fill a cell or a JSON string, last first. No other value begins there."""
+        low, base, fields = self._text.low, self._text.base, []
+        for match in reversed(self._found):
+            start, end = match.start - base, match.end - base
+            if match.entity == "EMAIL" or (_is_a_field(low, start, end) and not match.bare):
+                # A value that was given says which entity the match is.
+                fields.append(range(start + self._given, end))
+        return fields
 
     def _recall(self, match: Match, declared: bool) -> int:
         text = self._text

@@ -7,7 +7,7 @@ release everything before the reach of its end.
 from recognizers_tr._numbers.words import VALUES
 from recognizers_tr._scan.lexicon import GIVEN, PLACES, SURNAMES, words
 from recognizers_tr._scan.text import Text
-from recognizers_tr._scan.vocabulary import FORM, VOCABULARY
+from recognizers_tr._scan.vocabulary import CUE, FORM, LIST, VOCABULARY
 
 _FURTHEST = 96
 # Words after which any word may belong to the same value.
@@ -30,9 +30,15 @@ def _ends_phrase(chunk: str, shape: str) -> bool:
     return chunk[-1] in ";:!?" or (chunk[-1] == "." and len(chunk) > 5 and chunk[-2].isalpha())
 
 
-def _is_odd(word: str) -> bool:
-    """No dictionary has it, as with `kazımdirik` and `cumhuriyetmah`."""
-    return word.isalpha() and VOCABULARY.kind(word)[FORM] in "-ko"
+def _stands_out(written: str, word: str) -> bool:
+    """It has a capital, or no dictionary has it, as with `kazımdirik` and `cumhuriyetmah`."""
+    if not word.isalpha():
+        return not written.islower()
+    if written.islower():
+        return VOCABULARY.kind(word)[FORM] in "-ko"
+    # Where all is in capitals, they say nothing for a verb or for a word such as `çok`.
+    kind = VOCABULARY.kind(word)
+    return not (written.isupper() and len(word) > 1 and kind[LIST] == "-" and (kind[FORM] == "v" or kind[CUE] == "C"))
 
 
 def earliest_start(text: Text, position: int) -> int:
@@ -51,7 +57,7 @@ def earliest_start(text: Text, position: int) -> int:
             break
         word = chunk.strip(_MARKS)
         link = not word or word in _LINKS or word.isdigit()
-        if not (free or link or word in _NAME_LIKE or not text.cased[earlier:start].islower() or _is_odd(word)):
+        if not (free or link or word in _NAME_LIKE or _stands_out(text.cased[earlier:start], word)):
             break
         start, free = earlier, link
     return start

@@ -9,7 +9,8 @@ from recognizers_tr._scan.folding import OPAQUE
 _SHORTEST, _BLOCK = 16, 512
 _IN_A_RUN = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/_.%-"
 _MASK = bytes(ord("x") if chr(code) in _IN_A_RUN else ord(" ") for code in range(256))
-_LONG_RUN = re.compile(rb"x{%d}x{0,%d}" % (_SHORTEST, _BLOCK - _SHORTEST))
+_SHORTEST_RUN = b"x" * _SHORTEST
+_LONG_RUN = re.compile(b"%sx{0,%d}" % (_SHORTEST_RUN, _BLOCK - _SHORTEST))
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 # Letters among the digits tell a hash from a German IBAN or a number with the suffix `de`.
 _HASH = re.compile(
@@ -47,10 +48,11 @@ class Blanker:
             # An endless run is judged in blocks.
             stop -= (stop - len(text.rstrip(_IN_A_RUN))) % _BLOCK
         text, self._tail = text[:stop], text[stop:]
-        if stop < _SHORTEST:
+        mask = text.encode("ascii", "replace").translate(_MASK)
+        if (first := mask.find(_SHORTEST_RUN)) < 0:
             return text, text
         parts, done = [], 0
-        for run in _LONG_RUN.finditer(text.encode("ascii", "replace").translate(_MASK)):
+        for run in _LONG_RUN.finditer(mask, first):
             start, end = run.span()
             # A mailbox may have a random name.
             if _MIXED(text, start, end) and (end - start == _BLOCK or text[end : end + 1] != "@"):

@@ -30,6 +30,10 @@ def is_telling(header: str) -> bool:
     return context.is_telling(CUES, header) or any(heads(header) for heads in _HEADS)
 
 
+def _triggered(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    return _TRIGGERS.spans(text, start, stop) + numerals.ones(text, start, stop) + text.numbers(start)
+
+
 class Recognizers:
     """The recognizers that are switched on."""
 
@@ -49,7 +53,7 @@ class Recognizers:
 
     def spans(self, text: Text, start: int, stop: int) -> tuple[list[tuple[int, int]], Wanted]:
         """The tokens that deserve a look, in order, and which entities named them as their `places`."""
-        spans = _TRIGGERS.spans(text, start, stop) + numerals.ones(text, start, stop) + text.numbers(start)
+        spans = _triggered(text, start, stop)
         wanted: Wanted = {}
         for name, places in self._places:
             for span in places(text, start, stop):
@@ -57,10 +61,20 @@ class Recognizers:
                 wanted[span[0]] = (*wanted.get(span[0], ()), name)
         return sorted(set(spans)), wanted
 
+    @staticmethod
+    def first_to_reach_back(text: Text, start: int, stop: int, wanted: Wanted) -> int:
+        """The first token from `start` on that may be more than the first word of a name, or else `stop`."""
+        if start >= stop or wanted.get(start) != ("PERSON",) or text.low.startswith("bir", start):
+            return start
+        others = [place for place, names in wanted.items() if place > start and names != ("PERSON",)]
+        return min([stop, *others, *[place for place, _ in _triggered(text, start, stop)]])
+
     def read(self, text: Text, start: int, end: int, wanted: Collection[str]) -> tuple[Sequence[Match], int]:
         """The values that a token gives away, and where to go on."""
         word = text.low[start:end]
         numeric = word[:1].isdigit() or word[:6] in numerals.OPENINGS
+        if numeric and text.tables.rows and (cell := self._digits.in_cell(text, start)):
+            return ((), cell) if isinstance(cell, int) else ((cell,), cell.end)
         if numeric and (announced := self._digits.announced(text, start, end)):
             return (announced,), max(announced.end, end)
         if numeric and numerals.stands_alone(text, start, end):
@@ -96,16 +110,22 @@ class RuleStage:
     def advance(self) -> tuple[list[Match], int]:
         """The settled matches, and the frontier: no match that is still to come starts before it."""
         text, pending = self._text, self._pending
-        cursor = self._read(self._cursor - text.base)
+        cursor, reaching = self._read(self._cursor - text.base)
         self._cursor = cursor + text.base
-        frontier = earliest_start(text, cursor) + text.base if text.open else END
+        frontier = END
+        if text.open:
+            frontier = earliest_start(text, reaching) + text.base
+            if cursor < reaching:
+                # A name takes in nothing before it but the `**` that it closes.
+                frontier = min(frontier, cursor - 2 * text.low.endswith("**", 0, cursor) + text.base)
         if not pending:
             return [], frontier
         count = sum(match.end <= frontier for match in pending)
         settled, self._pending = pending[:count], pending[count:]
         return settled, min(frontier, pending[count].start) if count < len(pending) else frontier
 
-    def _read(self, cursor: int) -> int:
+    def _read(self, cursor: int) -> tuple[int, int]:
+        """Where the reading stopped, and the first place from there on at which a match may reach back."""
         text, read = self._text, self._recognizers.read
         stop = text.last_break(cursor, len(text.low))
         spans, wanted = self._recognizers.spans(text, cursor, stop)
@@ -119,10 +139,10 @@ class RuleStage:
                 for match in matches:
                     self._close_emphasis(match, start)
             except Unsettled:
-                return start
+                return start, self._recognizers.first_to_reach_back(text, start, stop, wanted)
             for match in matches:
                 self._keep(match, start)
-        return max(cursor, stop)
+        return (cursor, cursor) if cursor > stop else (stop, stop)
 
     def _keep(self, match: Match, trigger: int) -> None:
         text, pending = self._text, self._pending

@@ -36,7 +36,7 @@ class Search:
         if given._numeric or memory._numeric:
             found += text.numbers(start, stop)
             found += _SPOKEN.spans(text, start, stop) + numerals.ones(text, start, stop)
-        return sorted(set(found))
+        return sorted(set(found)) if found else found
 
     def _words(self, start: int, stop: int) -> list[tuple[int, int]]:
         text = self._text

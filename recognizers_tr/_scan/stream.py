@@ -75,12 +75,14 @@ class Stream:
         folded = self._text.tables.push(self._folder.push(self._unread, final), final)
         whole, blanked = self._blanker.push(folded, final)
         self._unread = ""
-        self._text.extend(blanked)
-        if whole == blanked and final and not self._whole.cased and not self._whole.base:
-            self._whole.share(self._text)
+        text = self._text
+        is_same = whole == blanked and self._whole.cased == text.cased
+        text.extend(blanked)
+        if is_same:
+            self._whole.share(text)
         else:
             self._whole.extend(whole)
-        self._text.open = self._whole.open = not final
+        text.open = self._whole.open = not final
 
     def _advance(self) -> tuple[list[Match], int]:
         matches, frontier = self._recognition.advance()

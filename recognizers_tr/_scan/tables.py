@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 _LONGEST_HEADER, _LONGEST_ROW = 4096, 2048
@@ -29,6 +29,8 @@ class Header:
     """How many of them say what their cells hold."""
     spaced: bool
     """A space follows a border, as it does in prose."""
+    entities: dict[int, Collection[str]] = field(default_factory=dict, compare=False)
+    """What each column's name announces, kept when it is first asked for."""
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +64,8 @@ class Tables:
 
     def push(self, folded: str, final: bool) -> str:
         """The text with each tab as a bar if it parts a table's cells, and else as a space."""
+        if "\n" not in folded and not (final and self._row):
+            return self._add(folded, False)
         *lines, rest = folded.split("\n")
         written = [self._add(line, True) for line in lines]
         written.append(self._add(rest, False))

@@ -26,10 +26,14 @@ _OPENING_OF_A_REPLY = 80
 _NO_TABLES = Tables(bool)
 _NO_CUES = Cues({})
 _ONLY_LETTERS = "".join(char if char.islower() else " " for char in map(chr, range(128)))
-
+_CASED_LETTERS = "".join(char if char.isalpha() else " " for char in map(chr, range(128)))
 _SHAPES = "".join(
     "A" if char.isupper() else "a" if char.islower() else "0" if char.isdigit() else char
     for char in map(chr, range(128))
+)
+# Bytes are translated several times faster than a string.
+_ONLY_LETTERS_BYTES, _CASED_LETTERS_BYTES, _SHAPES_BYTES = (
+    table.encode().ljust(256) for table in (_ONLY_LETTERS, _CASED_LETTERS, _SHAPES)
 )
 _NUMBER = re.compile(r"0(?<!00)0{0,47}")
 _HUMP = re.compile(r"A(?<=[Aa]aA)(?=[Aa])")  # Not the one in `iPhone`.
@@ -89,8 +93,12 @@ class Text:
         self.cased += folded
         low = folded.lower()
         self.low += low
-        self.letters += low.translate(_ONLY_LETTERS)
-        self.shape += folded.translate(_SHAPES)
+        if folded.isascii():
+            self.letters += low.encode().translate(_ONLY_LETTERS_BYTES).decode()
+            self.shape += folded.encode().translate(_SHAPES_BYTES).decode()
+        else:
+            self.letters += low.translate(_ONLY_LETTERS)
+            self.shape += folded.translate(_SHAPES)
 
     def share(self, other: "Text") -> None:
         """Take the other's text, which saves deriving its forms again."""
@@ -122,6 +130,13 @@ class Text:
         """The letters up to a `last_break`, from one character before `start`, so that whole words have spaces."""
         letters = self.letters[start - 1 : stop] if start else " " + self.letters[:stop]
         return letters if self.open else letters + " "
+
+    def words(self, start: int, stop: int) -> list[str]:
+        """The words as they are written, with an empty one for each further character of a gap."""
+        cased = self.cased[start:stop]
+        if cased.isascii():
+            return cased.encode().translate(_CASED_LETTERS_BYTES).decode().split(" ")
+        return cased.translate(_CASED_LETTERS).split(" ")
 
     def word_before(self, position: int) -> str:
         """The last word before `position`, whatever lies between."""
@@ -170,6 +185,8 @@ class Text:
 
     def numbers(self, start: int, stop: int = END) -> list[tuple[int, int]]:
         """The spans of the runs of digits."""
+        if self.shape.find("0", start, stop) < 0:
+            return []
         return [number.span() for number in _NUMBER.finditer(self.shape, start, stop)]
 
     def previous(self, position: int, floor: int | None = None) -> Token | None:

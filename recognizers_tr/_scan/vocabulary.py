@@ -17,7 +17,7 @@ from array import array
 from bisect import bisect_right
 from typing import Any
 
-from recognizers_tr._scan.model import Weights, load
+from recognizers_tr._scan.model import Weights, compact, load
 
 LIST, FORM, FREQUENCY, SPELLING, CUE = range(5)
 NOUN, VERB = 1, 2
@@ -68,7 +68,7 @@ class Vocabulary:
         self.kinds: dict[str, str] = {}
         for kind, words in model["kinds"].items():
             self.kinds.update(dict.fromkeys(words.split(), sys.intern(kind)))
-        self._roots = {root: int(classes) for classes, roots in model["roots"].items() for root in roots.split()}
+        self._roots = compact({root: int(classes) for classes, some in model["roots"].items() for root in some.split()})
         self._spelling = Weights(model["spelling"])
         # Of a word that was met, only its salted hash stays, in a table that never grows.
         self._hashes = array("q", bytes(8 * _SLOTS))
@@ -114,7 +114,7 @@ class Vocabulary:
 
     def inflected(self, word: str) -> tuple[str, int]:
         """For a name or a place with an ending and no apostrophe: its `LIST` value, and where the name ends."""
-        for cut in range(len(word) - 1, max(len(word) - 4, 2), -1):
+        for cut in range(len(word) - 1, max(len(word) - 4, 2), -1) if word[-1:] in "aeiunrm" else ():
             name, ending = word[:cut], word[cut:]
             if ending in (_AFTER_A_VOWEL if name[-1] in "aeiou" else _AFTER_A_CONSONANT):
                 listed = "Z" if name.endswith("oglu") else _WITH_AN_ENDING.get(self.kinds.get(name, "-")[LIST])

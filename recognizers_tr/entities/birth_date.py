@@ -35,6 +35,8 @@ _says_born = re.compile(
 ).match
 _says_somebody_born = re.compile(rf"{_WHEN_AND_WHERE} (?:dog(?:du|mus|an)|dunyaya gel)").match
 _OF_AGE = re.compile(r" (?:dog(?:um(?!lular)|dum)|yasindayim|l[iu]y[iu]m|(?:kimli[kg]|nufus)[a-z]*[dt][ae]\b)").search
+# `datetime.date(1984, 3, 12)`
+_AS_ARGUMENTS = re.compile(r"([0-9]{4}), ([0-9]{1,2}), ([0-9]{1,2})(?![0-9])").match
 _AFTER_A_TCKN = re.compile(r" [1-9][0-9]{10}(?: [a-z]+){0,3}\Z").search
 
 
@@ -60,6 +62,15 @@ def _date(day: str, month: str, year: str | None, parts: list[Part]) -> Date | N
 
 
 def read(text: Text, token: Token) -> Date | None:
+    if len(token.word) > 8 and token.word.isdigit():
+        return None
+    if (
+        len(token.word) == 4
+        and text.low.startswith(",", token.end)
+        and (call := _AS_ARGUMENTS(text.after(token.start, 13)))
+    ):
+        whole = Part("", token.start, token.start + call.end())
+        return _date(call[3], call[2], call[1], [whole] * 3)
     parts = dates.parts(text, token)
     if len(parts) == 3:
         one, two, three = (part.digits for part in parts)

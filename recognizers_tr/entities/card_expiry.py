@@ -81,8 +81,9 @@ def _is_announced(spot: Spot, written: str) -> bool:
     is_short = is_short or _IN_WORDS(written) is not None
     is_stamped = is_short and "/" in written and written != "7/24"
     if (before := LABEL.before(spot)) is not None or LABEL.is_asked(spot):
-        # A card shows `09/28`, and a package `09.2028`.
-        of_goods = re.search(r"\.20[0-9]{2}", written) or _GOODS.search(spot.around()) or _OF_SOMETHING(before or "")
+        # A card shows `09/28`, and a package `09.2028` or `09/2028`.
+        is_printed = re.search(r"[./]20[0-9]{2}", written) and not (spot.question or spot.lead.endswith("m"))
+        of_goods = is_printed or _GOODS.search(spot.around()) or _OF_SOMETHING(before or "")
         return (card and not _GOODS.search((before or "")[-16:])) or (
             len(spaced(written).split()) != 3 and not of_goods
         )

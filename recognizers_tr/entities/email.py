@@ -5,7 +5,7 @@ import re
 from recognizers_tr._numbers.words import VALUES
 from recognizers_tr._scan.lexicon import GIVEN, SURNAMES, words
 from recognizers_tr._scan.lookback import earliest_start
-from recognizers_tr._scan.text import LETTER, Text, Token, stem
+from recognizers_tr._scan.text import LETTER, WORD, Text, Token, stem
 from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
@@ -28,6 +28,9 @@ _ATOM = rf"(?:{LETTER}|[0-9])"
 _LOCAL_REVERSED = re.compile(rf"(?:{_ATOM}|[._%+*-]){{1,64}}")
 _AT_SIGN = re.compile(rf"[*`]{{0,2}}(?:{_AT})[*`]{{0,2}}")
 _LAST_AT = re.compile("@(?!@)")
+_MAILBOX = re.compile(r"[a-z0-9._-]{1,48}+@").match
+_MAILBOX_REVERSED = re.compile(r"[a-z0-9._-]{1,48}+(?![a-z0-9._-])").match
+_FIELD = re.compile(r"""([a-z0-9._-]++)@(?:[a-z0-9]{1,32}\.){1,3}(?:com|net|org|tr)(?=[;|"]|,(?!com))""").match
 _ORDINARY = re.compile(r"[a-z0-9._+-]+@[a-z0-9.-]+").fullmatch
 _DOT_COM = re.compile(r"(?:[. ]| nokta )com").match
 _IRISH = re.compile(r"(?:\A|[^a-z0-9])[od]'\Z").search
@@ -44,14 +47,37 @@ def normal(folded: str) -> str:
     return re.sub(r"[\s*`]", "", address)
 
 
-def _at_signs(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
-    return [sign.span() for sign in _LAST_AT.finditer(text.low, start)] if text.low.find("@", start) >= 0 else []
+def _places(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
+    """Each at sign, and the first word of its mailbox: the names in that then need no look."""
+    if text.low.find("@", start) < 0:
+        return []
+    spans = []
+    for sign in _LAST_AT.finditer(text.low, start):
+        spans.append(sign.span())
+        mailbox = _MAILBOX_REVERSED(text.before(sign.start(), 64)[::-1])
+        if mailbox and (word := WORD.match(text.letters, sign.start() - mailbox.end(), sign.start())):
+            spans.append(word.span())
+    return spans
 
 
 def match(text: Text, token: Token) -> Match | None:
+    if token.word != "@" and (mailbox := _MAILBOX(text.low, token.start)):
+        return _in_a_field(text, token.start) or _around(text, Token(mailbox.end() - 1, mailbox.end(), "@", ""))
+    if token.word == "@" or token.word in TRIGGERS:
+        return _around(text, token)
+    return _without_at_sign(text, token) if token.word in _PROVIDERS else None
+
+
+def _in_a_field(text: Text, start: int) -> Match | None:
+    """An ordinary address that fills a cell or a JSON string."""
+    found = _FIELD(text.after(start, 80)) if text.before(start, 1) in (";", "|", ",", '"') else None
+    if found is None or found[1] in _ACCOUNTS or found[0].endswith(_MACHINES):
+        return None
+    return Match(start, start + found.end(), "EMAIL")
+
+
+def _around(text: Text, token: Token) -> Match | None:
     """An address whose at sign, or the word for it, is `token`."""
-    if token.word != "@" and token.word not in TRIGGERS:
-        return _without_at_sign(text, token) if token.word in _PROVIDERS else None
     position = token.end
     if token.word != "@" and (extra := text.next(position)) and extra.word in ("a", "isareti"):
         position = extra.end
@@ -159,6 +185,6 @@ ENTITY = Entity(
     label="E-posta",
     normalise=normal,
     triggers=TRIGGERS | _PROVIDERS,
-    places=_at_signs,
+    places=_places,
     match=match,
 )

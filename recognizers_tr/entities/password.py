@@ -32,10 +32,10 @@ _CUE = (
 )
 LABEL = Label(_CUE)
 _TO_THE_VALUE = re.compile(
-    rf"{_CUE}(?:[ \"'*`:=>,;|_\n-]{{1,8}}(?:{FILLER})(?=[ \"'*`:=,|\n])){{0,4}}+(?:\*\*|[\"'`]|\.(?= ))?[ :=>,"
+    rf"{_CUE}(?:[ \"'*`:=>,;|_\n-]{{1,8}}(?:{FILLER})(?=[ '*`:=,|\n]|\"\W)){{0,4}}+(?:\*\*|[\"'`]|\.(?= ))?[ :=>,"
     r"|\n-]{1,8}+[\"'`(*]{0,3}"
 )
-_CHUNK = re.compile(r'(?:[^ \n"`|,;&<\x01]|[,;](?=[^ \n"\x01])|&(?![a-z_]{1,16}=)|<(?!/)){0,2048}+')
+_CHUNK = re.compile(r'(?:[^ \n"`|,;&<\x01]|[,;](?=[^ \n"\x01])|&(?![a-z_]{1,16}=)|<(?!/)|(?<=\w)"(?=\w)){0,2048}+')
 _CHUNK_BEFORE = re.compile(r"[^ \n\"'`|,;:=(\x01]*")
 _GLUED_CUE = re.compile(r"(?:\*\*)?(?:(?:sifre|parola)(?:m|si)?(?=[0-9]+\Z)|pin(?:im)?(?=[0-9]+\Z))?")
 _CLOSING = re.compile(r"(?:'[a-z]{0,8}|\*\*|(?<=[0-9]{3})(?:y?[dt][iu]r?|ym[iu]s))?(?:[.,;:?)}\]']|\*\*)*\Z")
@@ -61,6 +61,11 @@ _is_inflected = re.compile(
     r"|[dt][iu]r"
     r"|[dt][ae]n|[mn]d[ae]|s[iu]n(?:[iu]z)?|[ae]bilir|[iu]l[iu]r|m[iu]|l[ae]r[iu]|n[iu]z[iu]?|m[ae]s[iu]|[iu]yle)"
 ).fullmatch
+_is_the_word_itself = re.compile(
+    r"(?:sifre|parola)(?:l[ae]r)?(?:[iu]?[mn](?:[iu]z)?|s?[iu])?(?:[ny]?[aeiu])?"
+).fullmatch
+# After an object, `iste` is the verb and not `işte`.
+_IS_DEMANDED = re.compile(r" (?:sifre|parola|pin)[a-z]*[nyz][iu] iste(?: [a-z]+){0,3}\Z")
 _is_chosen = re.compile(
     r" (?:olarak (?:degis|belirle|ayarla|guncelle|kaydet|gir|yaz|yap)|yaptim|koydum|olsun|idi|ydi|miydi|olacak|yazdim"
     r"|yaziyorum|diye gir)"
@@ -112,6 +117,8 @@ def _is_a_plain_password(spot: Spot, written: str) -> bool:
     word, text = written.lower(), spot.text
     if (
         "passw" in word
+        or _is_the_word_itself(word)
+        or _IS_DEMANDED.search(spot.lead)
         or word in _STATES
         or (word in COMMON and len(word) < 6)
         or not word.replace(".", "").rstrip("!").isalpha()
@@ -182,6 +189,8 @@ def _after_a_weak_cue(text: Text, token: Token) -> Match | None:
 
 def _places(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
     """The first word of a reply, and of each cell in a column of passwords."""
+    if not (text.question or text.tables.rows):
+        return []
     starts = [0] if text.question and text.base == 0 and _asks_for_it(text.question) else []
     header, wanted = None, [0]
     for row in text.tables.rows_from(start + text.base) if text.tables.rows else ():

@@ -169,3 +169,8 @@ def test_models_fit_in_the_package():
     models = Path(benchmark.__file__).parents[1] / "recognizers_tr" / "models"
 
     assert 0 < sum(path.stat().st_size for path in models.iterdir()) < 10_000_000
+
+
+@pytest.mark.parametrize("text", ["ip adresim 85.104.22.17, seri no A12B34567", "Ad Soyad\tMüşteri No\tIBAN\tTutar"])
+def test_labels_of_other_values_are_no_names_or_addresses(text):
+    assert not {finding.entity for finding in Scanner().find(text)} & {"PERSON", "ADDRESS"}

@@ -23,6 +23,7 @@ LEANING = -50
 _LONG = 14
 """So long a walk is an address whatever it holds, and so no text is walked over many times."""
 
+_IS_ELECTRONIC = re.compile(r"\b(?:ip|e?mail|e ?posta|web|internet|mac|url|kep|cuzdan|sunucu) \Z").search
 _WEIGHTS = Weights(load("addresses"))
 
 
@@ -62,12 +63,14 @@ def opens_the_reply(text: Text, start: int) -> bool:
 
 
 def _places(text: Text, start: int, stop: int) -> list[tuple[int, int]]:
-    first = WORD.search(text.letters, start, stop) if text.answers(start) else None
+    first = WORD.search(text.letters, start, stop) if text.question and text.answers(start) else None
     return [first.span()] if first else []
 
 
 def _match(text: Text, token: Token) -> Match | None:
     if token.word not in TRIGGERS and not (text.question and token.word and opens_the_reply(text, token.start)):
+        return None
+    if token.word in CUES and _IS_ELECTRONIC(text.letters, max(token.start - 12, 0), token.start):
         return None
     walk = walk_from(text, token, lambda _, features: _WEIGHTS.score(features) > LEANING, VOCABULARY.kind)
     return Match(*walk.span(), "ADDRESS") if walk and _is_an_address(walk) else None

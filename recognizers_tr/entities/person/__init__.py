@@ -15,12 +15,14 @@ from recognizers_tr.finding import Match
 SURE, _EXPECTED, _WORDY = 0.5, 0.25, 0.75
 DOUBTFUL = 0.1
 """From this chance up, an identifier beside a name confirms it."""
+_LONGEST_WORD = 47
 _SHORTEST = 0.75
 """A name ends at the first word by which it has this share of its chance: a word too many is better than a leak."""
 
 _MODEL = load("names")
 _SIEVE, _WEIGHTS = Sieve(_MODEL["sieve"]), Weights(_MODEL["stretch"])
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
+_LABELS = frozenset(("iban", "tckn", "vkn", "cvv", "cvc", "skt", "otp", "gsm", "swift"))
 _SIGNS = frozenset(("", "-", "_", "/", "d"))
 _FIELD = (":", "=", ";", "h")
 
@@ -50,7 +52,7 @@ def _announced_cells(text: Text, start: int, stop: int) -> list[tuple[int, int]]
 def may_begin(text: Text, token: Token) -> bool:
     """Whether the token is a whole word, and no ending after an apostrophe."""
     start = token.start
-    if text.letters[token.end : token.end + 1] > " " or not token.word.isalpha():
+    if text.letters[token.end : token.end + 1] > " " or not token.word.isalpha() or len(token.word) > _LONGEST_WORD:
         return False
     return not start or not (text.letters[start - 1] > " " or text.shape[start - 2 : start] in ("a'", "A'", "0'"))
 
@@ -84,7 +86,7 @@ def _match(text: Text, token: Token) -> Found:
         return None
     length = next(size for size in range(1, len(chances) + 1) if sum(chances[:size]) >= _SHORTEST * chance)
     words = stretch.words[:length]
-    if _is_code(stretch, words):
+    if _is_code(stretch, words) or words[0].word in _LABELS:
         return None
     sure = chance >= _needed(stretch, length)
     # A doubtful name that is dropped would take a sure one inside it along.

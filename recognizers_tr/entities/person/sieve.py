@@ -51,6 +51,7 @@ class Sieve(dict[str, tuple[_Scores, ...]]):
 
     def __init__(self, weights: dict[str, int]) -> None:
         self._score = Weights(weights).score
+        self._in_lower_case: dict[str | None, _Scores] = {}
 
     def __missing__(self, kind: str) -> tuple[_Scores, ...]:
         score = self._score
@@ -59,6 +60,7 @@ class Sieve(dict[str, tuple[_Scores, ...]]):
             (score(own_features(kind, c)) - PASS, min(score(after_features(kind, c)), MOST_SUPPORT), lead)
             for c in CASES
         )
+        self._in_lower_case[kind] = self[kind][0]
         return self[kind]
 
     def alone(self, word: Described, before: Described) -> int:
@@ -69,21 +71,26 @@ class Sieve(dict[str, tuple[_Scores, ...]]):
 
     def places(self, text: Text, start: int, stop: int) -> list[tuple[int, int]]:
         """The words that pass, and a few more: it takes no notice of what lies between two words."""
-        cased, listed, unlisted = text.cased, VOCABULARY.kinds.get, VOCABULARY.unlisted
+        listed, unlisted, in_lower_case = VOCABULARY.kinds.get, VOCABULARY.unlisted, self._in_lower_case.get
         # From the word before, which may be a cue.
-        floor = max(start - 80, 0)
-        position = first = end = floor + text.letters[floor:start].rstrip().rfind(" ") + 1
-        spans, score, lead = [], -1 << 30, 0
-        for word in text.letters[position:stop].split(" "):
-            if word:
-                last = position + len(word)
-                case = 0 if cased[position] == word[0] else 1 if cased[last - 1] == word[-1] else 2
-                own, support, leads = self[listed(word) or unlisted(word)][case]
-                if score + support > 0:
-                    spans.append((first, end))
-                score, lead, first, end, position = own + lead, leads, position, last, last + 1
-            else:
-                position += 1
-        if end > start and score + text.open * MOST_SUPPORT > 0:
-            spans.append((first, end))
+        floor = start - 80 if start > 80 else 0
+        position = first = floor + text.letters[floor:start].rstrip().rfind(" ") + 1
+        spans, score, lead, last = [], -1 << 30, 0, ""
+        for word in text.words(position, stop):
+            # Most words are listed as they are written, and cost two look-ups.
+            scores = in_lower_case(listed(word))
+            if scores is None:
+                if not word:
+                    position += 1
+                    continue
+                low = word.lower()
+                scores = self[listed(low) or unlisted(low)][0 if word[0] == low[0] else 1 if word[-1] == low[-1] else 2]
+            own, support, leads = scores
+            if score + support > 0:
+                spans.append((first, first + len(last)))
+            score, lead = own + lead, leads
+            first, last = position, word
+            position += len(word) + 1
+        if first + len(last) > start and score + text.open * MOST_SUPPORT > 0:
+            spans.append((first, first + len(last)))
         return spans
