@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from proxy.guards.pii.encoded import Encoded
 
 _SHORTEST, _OPENING = 8, 4
+_FEW = 64
 _WORD_START = re.compile(r"(?<![^\W_])[^\W_]")
 
 
@@ -21,6 +22,10 @@ class Backwards:
 
     def __bool__(self) -> bool:
         return bool(self._by_opening)
+
+    def may_be_in(self, text: str) -> bool:
+        """For a few values, a search for each is quicker than a look at every word."""
+        return len(self._by_opening) > _FEW or any(opening in text for opening in self._by_opening)
 
     def at(self, text: str, start: int) -> tuple[str, Encoded] | None:
         values = self._by_opening.get(text[start : start + _OPENING], {})
@@ -41,7 +46,7 @@ class BackwardsStream:
     def feed(self, more: str, *, final: bool) -> Iterator[tuple[str, Encoded | None]]:
         text = self._before + self._held + more
         done, settled = 1, len(text)
-        for word in _WORD_START.finditer(text, 1):
+        for word in _WORD_START.finditer(text, 1) if not final or self._values.may_be_in(text) else ():
             if (start := word.start()) < done:
                 continue
             if not final and self._values.may_go_on(text, start):
