@@ -9,6 +9,7 @@ from recognizers_tr._scan.text import Text, Token
 
 _ENGLISH = "january february march april may june july august september october november december".split()
 MONTH_NAMES = {name[:cut]: n for names in (MONTHS, _ENGLISH) for n, name in enumerate(names, 1) for cut in (3, None)}
+_ORDINALS = ("st", "nd", "rd", "th")
 _joins = re.compile(r" ?[./,\\_-]? ?|  ").fullmatch
 
 
@@ -30,8 +31,12 @@ def parts(text: Text, first: Token) -> list[Part]:
         found.append(part)
         if len(found) == 3 or (len(part.digits) > 4) or not (token := text.next(part.end)):
             break
+        # `14th of March`
+        while token and len(found) == 1 and (token.word == "of" or (token.word in _ORDINALS and not token.gap)):
+            token = text.next(token.end)
         if (
-            not _joins(token.gap)
+            token is None
+            or not _joins(token.gap)
             or (token.gap == ", " and not found[0].named)
             or (token.gap == "," and text.tables.cell(first.start + text.base))
         ):

@@ -16,6 +16,7 @@ FILLER = (
     r"(?!t[cl]\b)[a-z]{1,2}|n?[iu]z|n[iu]n|no(?:su|m|muz|nuz)|num(?:ara[a-z]*|ber)?|kod[a-z]*|code|olarak|ise|soyle"
     r"|sudur|budur|sey|eee|olan|yani|benim|bizim|benimki|bilgi[a-z]*|deger[a-z]*|value|sanirim|galiba|herhalde|aslinda"
     r"|tam|dogrusu|yeni|eski|nedir|neydi|asagida[a-z]*|iste|hemen|yaziyorum|veriyorum|soyluyorum|iletiyorum|vereyim"
+    r"|okuyorum|suydu|buydu|the|was"
     r"|yazayim|(?:kism|alan|yer)[iu]n(?:[ae]|d[ae])|yazan|yine|hala|zaten|sadece|evet|tabii?|buyu?run|tamam|peki|pardon"
     r"|date(?:time)?|musteri|kullanici|user|(?:[3-9]|uc|dort|bes|alti|sekiz) ?(?:hane|rakam|basamak)[a-z]*"
 )

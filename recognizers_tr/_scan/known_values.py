@@ -15,8 +15,8 @@ from recognizers_tr.known import Known
 MOST_REMEMBERED = 10_000
 """Distinct values of one text whose repeats are looked for. Later ones rely on the recognizers alone."""
 
-# Every beginning of what may open a telephone number or an IBAN.
-_MAY_OPEN = re.compile(r"(?:\(?\+ ?\(?|\(|\barti ?|(?:t ?r|\bte ?re)[ .:*_-]{0,3}|\bte ?|t ?|\bo)\Z")
+# Every beginning of what may open a telephone number or an IBAN, backwards: `(+ `, `artı`, `TR-`, `te re`, `O`.
+_may_open = re.compile(r"\(? ?\+\(?|\(| ?itra\b|[ .:*_-]{0,3}(?:r ?t|er ?et\b)| ?et\b| ?t|o\b").match
 _ENDING = re.compile(r"[a-z]*|\*\*").fullmatch
 _NOTHING = Known()
 _OPENINGS = {entity.name: entity.opening for entity in BY_NAME.values() if entity.opening}
@@ -59,8 +59,8 @@ class KnownValueStage:
         cursor = self._read(max(self._cursor - text.base, 0), min(frontier - text.base, len(text.low)))
         self._cursor = cursor + text.base
         if text.open:
-            opening = _MAY_OPEN.search(text.low, max(cursor - 9, 0), cursor)
-            frontier = min(frontier, (opening.start() if opening else cursor) + text.base)
+            opening = _may_open(text.before(cursor, 10)[::-1])
+            frontier = min(frontier, self._cursor - opening.end() if opening else self._cursor)
         return self._merge(frontier)
 
     def _read(self, cursor: int, stop: int) -> int:

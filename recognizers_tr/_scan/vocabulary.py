@@ -17,7 +17,7 @@ from array import array
 from bisect import bisect_right
 from typing import Any
 
-from recognizers_tr._scan.model import Weights, compact, load
+from recognizers_tr._scan.model import Weights, load
 
 LIST, FORM, FREQUENCY, SPELLING, CUE = range(5)
 NOUN, VERB = 1, 2
@@ -68,7 +68,7 @@ class Vocabulary:
         self.kinds: dict[str, str] = {}
         for kind, words in model["kinds"].items():
             self.kinds.update(dict.fromkeys(words.split(), sys.intern(kind)))
-        self._roots = compact({root: int(classes) for classes, some in model["roots"].items() for root in some.split()})
+        self._roots = {root: int(classes) for classes, roots in model["roots"].items() for root in roots.split()}
         self._spelling = Weights(model["spelling"])
         # Of a word that was met, only its salted hash stays, in a table that never grows.
         self._hashes = array("q", bytes(8 * _SLOTS))

@@ -21,7 +21,7 @@ LABEL = Label(
     r"|(?:dogum ?|yas )gunu(?:m|nuz)[a-z]{0,2}|dob|date ?of ?birth|birth ?(?:date|day)|i was born(?: on)?"
     r"|dogdug[a-z]+ (?:tarih|gun)"
 )
-_LOOSE_LABEL = Label(r"d ?t|dogum ?gunu|dogum yili[a-z]*|dogum(?:u|um|unuz)?|dogumlu(?:yum)?|dogdum")
+_LOOSE_LABEL = Label(r"d ?t|dogum ?gunu|dogum yili[a-z]*|dogum(?:u|um|unuz)?|dogumlu(?:yum)?|dogdum|(?<![a-z] )born")
 _QUESTION = Label(r"dogdunuz|dogumlusunuz|dogum yil[a-z]*|dogum gun[a-z]*")
 _NOT_YET = re.compile(r" (?:kadin|tahmini|beklenen|muhtemel|planlanan|olasi)\Z").search
 _ANOTHER_DATE = re.compile(

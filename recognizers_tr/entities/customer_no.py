@@ -13,7 +13,7 @@ from recognizers_tr.finding import Match
 
 _PEOPLE = "musteri|abone|uye|hasta|cari|ogrenci|personel|yatirimci|sigortali|calisan"
 _OWN = r"hesa[pb]|police|protokol|tesisat|aboneli[kg]|uyeli[kg]|sozlesme|sgk|ssk|bag ?kur|portfoy|mevduat"
-_NUMBER = r"(?:no(?:su|m|muz|nuz|yu|mu)?|nr|num(?:ara[a-z]*)?|nmr[a-z]*)"
+_NUMBER = r"(?:no(?:su|m|muz|nuz|yu|mu)?|nr|num(?:a?r[a-z]*)?|nmr[a-z]*)"
 _OF = r"(?:s?[iu]|[iu]?m|[iu]?n[iu]z)?(?:n?[iu]n)?"
 LABEL = Label(
     rf"(?:{_PEOPLE}|{_OWN}|must?|mst|hsp|prot|hizmet|sigorta|tuketici|kullanici|sayac|emeklilik|bes|kredi"
@@ -27,7 +27,7 @@ _BARE_LABEL = Label(rf"(?:musteri|abone|{_OWN})(?:[iu]?m|u)?")
 _named_after = re.compile(
     rf" (?:no ?lu|numarali)(?: [a-z]+){{0,2}}? (?:musteri(?! hiz| tem)|abone|uye|hasta(?!ne)|{_OWN})"
     rf"|(?: bu| benim| [dt][ae]| olan)* (?:{_PEOPLE}|{_OWN}|hizmet) ?(?:numara|no)(?:m|si|su|li|lu"
-    r"|miz)[a-z]*\b(?! [0-9])"
+    r"|miz)[a-z]*\b(?! [0-9])|(?: bu| benim)* (?:musteri|abone|uye|police) ?no\Z"
 ).match
 _is_corporate = re.compile(r"444[0-9]{4}|08[05]0[0-9]{7}").fullmatch
 _is_mobile = re.compile(r"(?:90|0)5[0-9]{9}").fullmatch
@@ -45,7 +45,7 @@ def _is_announced(spot: Spot, code: str) -> bool:
         return len(code) > 4 and not (spot.is_labelled_otherwise() and "nolu" not in named[0].replace(" ", ""))
     if len(code) < 6 or code.endswith("000") or spot.is_of_a_thing():
         return False
-    between = LABEL.between(spot, 4)
+    between = LABEL.between(spot, 4 if spot.rest else 7)
     return (between is not None and not _is_mobile("0" + code)) or (
         sum(map(str.isdigit, code)) > 6 and _BARE_LABEL.introduces(spot)
     )

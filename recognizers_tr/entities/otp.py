@@ -22,7 +22,7 @@ LABEL = Label(
     r"|(?:giris|guvenlik|erisim|login|security|(?:[4-8]|dort|alti) haneli) ?(?:kod|code)[a-z]*"
     rf"|t?otp(?:m|si|yi)?(?: ?{_CODE})?|2 fa|(?:{_SENT}) (?:[4-8]|dort|alti) (?:hane|rakam)[a-z]*"
 )
-_ANY_CODE = Label(r"kod(?!la)[a-z]*|your code")
+_ANY_CODE = Label(r"kod(?!la)[a-z]*|(?:your|the|my|a|this|(?<![a-z] ))\s?code(?: (?:you|i|we) (?:sent|got|received))?")
 _KINDS = re.compile(
     r" (?:posta|sube|alan|ulke|meslek|okul|bayi|magaza|banka|swift|renk|ders|kurum|davet|cek|kaynak|kisa|qr|kare"
     r"|faaliyet"
@@ -31,14 +31,17 @@ _KINDS = re.compile(
 _MESSAGE = re.compile(
     r" (?:sms|mesaj|telefon(?:um)?a|cebime|mail(?:im)?e|bildirim|authent|secure|dogrula|onayla|paylasma)"
 )
-_SMS = Label(r"(?:sms|mesaj)[a-z]*(?: [dt][ae])?|gelen|dogrulama(?: icin)?|authenticator|3 d(?: secure)?")
+_SMS = Label(
+    r"(?:sms|mesaj)[a-z]*(?: [dt][ae](?:ki)?)?(?: sayi| rakam[a-z]*| geldi)?"
+    r"|gelen|dogrulama(?: icin)?|authenticator|3 d(?: secure)?"
+)
 _NAMED_CODE = re.compile(r"(?= ([a-z]+) (kod[a-z]*|code|no|numara[a-z]*)\b)")
 _OF_SIGNING_IN = re.compile(
     r" (?:dogrulama|onay|aktivasyon|islem|oturum|transfer|telefon|cep|giris|hata (?=[vad]))[a-z]*"
 )
 _ENDS_A_CLAUSE = re.compile(r"(?:[dt][iu]m?|yor(?:um)?|ama|ve|bu|su|[ae]n|ki|n[iu]z|[dt][ae]|lutfen|simdi)\Z").search
 _ENTERED = re.compile(
-    r" (?:gel(?:di|mis)|gir(?:d|iy|il|in|is)|yaz(?:d|iy)|kabul|gecersiz|suresi|paylasma|dustu|olmadi)"
+    r" (?:gel(?:di|mis)|gir(?:d|iy|il|in|is)|yaz(?:d|iy)|kabul|gecersiz|suresi|paylasma|dustu|olmadi|received|got|sent)"
 )
 _named_after = re.compile(
     r"(?: (?:bu|benim|[dt][ae]|diye|olarak|olan|bir|geldi|is|your|sizin))*"
@@ -47,7 +50,8 @@ _named_after = re.compile(
     r"\b(?! [0-9]{3})"
 ).match
 _code_after = re.compile(
-    r"(?: (?:bu|diye|bir|geldi))* (?:kod(?:u|um|unu|uyla)?\b(?! [0-9])|sifre (?:geldi|dustu))"
+    r"(?: (?:bu|diye|bir|geldi|(?:gir|yaz)(?:iyorum|dim)|ama))*"
+    r" (?:kod(?:u|um|unu|uyla)?\b(?! [0-9])|sifre (?:geldi|dustu)|is (?:the|my) code)"
 ).match
 _is_a_sender = re.compile(r"'? ?(?:y?[ae]|[dt][ae]n)\b| numarasin| nolu").match
 
@@ -55,8 +59,10 @@ _is_a_sender = re.compile(r"'? ?(?:y?[ae]|[dt][ae]n)\b| numarasin| nolu").match
 def _is_announced(spot: Spot, code: str) -> bool:
     if (before := LABEL.before(spot)) is not None:
         return not re.search(r" (?:siparis|rezervasyon|booking|order|bilet|randevu|kampanya|lisans|urun)\Z", before)
-    if LABEL.is_asked(spot) or _named_after(spot.rest):
+    if LABEL.is_asked(spot, 12 if len(code) == 6 else 6) or _named_after(spot.rest):
         return True
+    if spot.lead == " code" and '"' in spot.text.before(spot.start, 4):  # In JSON, it is a status.
+        return False
     around = spaced(spot.around())
     by_message = _MESSAGE.search(around) is not None
     if any(_is_another_kind(found[1], found[2], by_message) for found in _NAMED_CODE.finditer(around)):
@@ -76,10 +82,16 @@ def _is_announced(spot: Spot, code: str) -> bool:
     if _SMS.introduces(spot):
         return usual or (entered and not code.endswith("00"))
     if _code_after(spot.rest) or _ANY_CODE.between(spot, 4) is not None:
-        return (usual and (by_message or entered or spot.rest.endswith(" kod"))) or (
+        return (usual and (by_message or entered or _is_handed_over(spot))) or (
             by_message and entered and len(code) == 4 and not code.endswith("00") and code[:2] != "20"
         )
-    return usual and (LABEL.between(spot, 6) is not None or (by_message and entered))
+    is_last = len(code) == 4 and not spot.rest and not code.endswith("00") and code[:2] not in ("19", "20")
+    return ((usual or is_last) and LABEL.between(spot, 6) is not None) or (usual and by_message and entered)
+
+
+def _is_handed_over(spot: Spot) -> bool:
+    """`… bu kod işte`, or the second of two codes."""
+    return spot.rest.endswith((" kod", " kod iste", " code")) or re.search(r" [0-9]{6} [a-z]+\Z", spot.lead) is not None
 
 
 def _names_a_thing(words: str) -> bool:

@@ -8,6 +8,7 @@ from recognizers_tr._numbers import columns
 from recognizers_tr._scan.folding import OPAQUE
 from recognizers_tr._scan.lexicon import COMMON, words
 from recognizers_tr._scan.text import WORD, Text, Token, Unsettled
+from recognizers_tr._scan.vocabulary import FREQUENCY, VOCABULARY
 from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
@@ -16,6 +17,7 @@ _CUES = frozenset(
     [stem + ending for stem in ("sifre", "parola", "yenisifre", "eskisifre") for ending in _ENDINGS]
     + [opening + "password" for opening in ("", "new", "old", "user", "current")]
     + "passwd passphrase passcode pwd pw pin pini pinim pinimi pininiz puk".split()
+    + "sfre sfrem sifrm sifer siferm sifrme".split()
     + "apikey secret secretkey clientsecret accesstoken bearer tokenim".split()
 )
 _WEAK_CUES = words("token key anahtar anahtarım anahtarı pass")
@@ -71,13 +73,19 @@ _is_chosen = re.compile(
     r"|yaziyorum|diye gir)"
 ).match
 _is_somebodys = re.compile(
-    r" (?:(?:sifre|parola)m(?:iz)?(?: de| da| su| soyle)?|(?:wi ?fi|modem) (?:sifre|parola)si)\Z"
+    r" (?:(?:sifre|parola)m(?:iz)?(?: de| da| su| soyle| suydu)?|(?:wi ?fi|modem) (?:sifre|parola)si"
+    r"|kullanici ad[a-z]*(?: [a-z0-9]+){1,4}(?<! ve)(?<! ile)(?<! veya) (?:sifre|parola))\Z"
 ).search
 _ends_clause = re.compile(r"[\"'`*]*(?:[.,!;]? *\Z|[.,] | (?:ama|fakat|ancak|ile|bu|bununla|girmiyor|kabul)\b)").match
+_goes_on_to_complain = re.compile(r" (?:neden|niye|giris yapam|girem|iste\Z|olmasi lazim|calismiyor|olmuyor)").match
+_is_an_adjective = re.compile(r".*(?:l[iu]|s[iu]z|[iu]k|[iu]nc[ae]|[iu]p|k[ei]n|c[ae])").fullmatch
+_is_a_product = re.compile(r"(?:windows|win|iphone|ipad|ios|android|office|galaxy|redmi)[a-z]?[0-9]{1,3}").fullmatch
 _named_after = re.compile(
     r"(?: (?:bu|benim|[dt][ae]|olan|yeni|eski|kart|wifi|mobil))* (?:(?:sifre|parola)(?:m(?:di|dir)?|si(?:yle|ni| ile))"
     r"|pinim|pin kodum)"
     r"(?:\Z| (?:bu|buydu|budur|idi|ama|ile|olarak|olsun|gir|dene|kabul|yaz)[a-z]*\b)"
+    r"|(?: bu)? (?:benim|eski|yeni|is my|is the) (?:sifre|parola|password|pin)\Z"
+    r"| (?:yaz|gir|den)(?:iyorum|iyom|e?dim)(?: ama)? (?:sifre|parola|pin)[a-z]* (?:hatali|yanlis|gecersiz|kabul)"
 ).match
 _asks_for_it = re.compile(
     r"(?:sifre|parola|password|\bpin|\bpuk|anahtar|\bkey)[a-z']*(?:,? [a-z]+){0,3}?"
@@ -131,7 +139,8 @@ def _is_a_plain_password(spot: Spot, written: str) -> bool:
         return spot.after[:1] == gap[-1]
     if _is_chosen(spot.rest) or spot.after.startswith(("'d", "'t", "'yd")):
         return not re.search(r"(?:n[iu]z[iu]|[dt][ae]n|yor)\Z", word)
-    if _is_inflected(word.rstrip("!")) or not _ends_clause(spot.after):
+    goes_on = _goes_on_to_complain(spot.rest) and not _is_an_adjective(word) and VOCABULARY.kind(word)[FREQUENCY] < "3"
+    if _is_inflected(word.rstrip("!")) or not (_ends_clause(spot.after) or goes_on):
         return False
     if not spot.lead or (spot.question and not LABEL.introduces(spot)):
         return _asks_for_it(spot.question) is not None and not spot.after.strip(" .")
@@ -238,7 +247,9 @@ def _numeric(text: Text, token: Token) -> Match | None:
 
 def _is_tried(spot: Spot) -> bool:
     ends = not spot.rest and not spot.lead.endswith(("limiti", "ucreti", "sayisi", "suresi"))
-    return bool(ends or _is_chosen(spot.rest) or re.match(r" (?:gir[dim]|yaz[dim]|dene)", spot.rest))
+    return bool(
+        ends or _is_chosen(spot.rest) or re.match(r" (?:gir[dim]|yaz[dim]|dene|olma(?:si|li)|olabilir)", spot.rest)
+    )
 
 
 def announced(text: Text, token: Token) -> Match | None:
@@ -256,7 +267,7 @@ def announced(text: Text, token: Token) -> Match | None:
         written[cue.end() :]
     ):
         return Match(start + cue.end(), end, "PASSWORD")
-    if len(written) < 6 or _is_no_secret(written) or not re.search("[a-z]", written):
+    if len(written) < 6 or _is_no_secret(written) or _is_a_product(written) or not re.search("[a-z]", written):
         return None
     spot = Spot(text, start, end)
     between = LABEL.between(spot, 6)
@@ -284,7 +295,21 @@ ENTITY = Entity(
     triggers=_CUES | _WEAK_CUES | _OPENS_A_CUE | _KEY_OPENINGS,
     places=_places,
     match=match,
-    hints=("sifre", "parola", "pass", "pw", " pin", "puk", "secret", "key", "anahtar", "token", "bearer"),
+    hints=(
+        "sifr",
+        "sfre",
+        "sifer",
+        "parola",
+        "pass",
+        "pw",
+        " pin",
+        "puk",
+        "secret",
+        "key",
+        "anahtar",
+        "token",
+        "bearer",
+    ),
     heads=LABEL.heads,
     announced=announced,
 )
