@@ -74,7 +74,7 @@ def test_a_text_without_sentences_is_released_at_the_cap():
 
 
 def test_a_trained_spacy_pipeline_works_both_ways_and_keeps_no_token(pipeline):
-    text = "Dün Zorlax Qumbeth şubeye geldi."
+    text = "Dün Vrenk Oblux şubeye geldi."
     assert ask(text).sent["messages"][1]["content"] == text
     turn = ask(text, system=None, pii={"spacy_model": pipeline})
     strings = turn.pii.policy.detector._own._nlp.vocab.strings
