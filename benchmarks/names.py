@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from unittest.mock import patch
 
-from recognizers_tr import ENTITIES, Scanner, find
+from recognizers_tr import ENTITIES, Scanner, find, synthetic
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.vocabulary import FORM, FREQUENCY, LIST, SPELLING, VOCABULARY
 from recognizers_tr.entities import identifies
@@ -133,6 +133,13 @@ def pages(texts: Iterable[str]) -> list[str]:
     return made[:-1]
 
 
+def customer_tables(count: int) -> list[str]:
+    rng, columns = random.Random(0), ("PERSON", "PHONE", "EMAIL", "TCKN")
+    rows = [";".join(map(synthetic.record(rng).__getitem__, columns)) for _ in range(count * 50)]
+    lines = [f"{row};Ankara;{rng.randint(1, 9999)},50\n" for row in rows]
+    return ["ad soyad;telefon;eposta;tckn;şehir;bakiye\n" + "".join(lines[first::count]) for first in range(count)]
+
+
 def show_cpu(data: Path) -> None:
     """Each page is scanned once, after other text, so only those words are cached that a gateway would have met."""
     from benchmarks.recognizers_rivals import presidio
@@ -143,6 +150,7 @@ def show_cpu(data: Path) -> None:
         "Supplement reviews": corpora.supplement_reviews(data, held_out=True),
         "BOUN prose": (data / "ud-turkish-boun/dev.txt").read_text(encoding="utf-8").splitlines(),
         "Wikipedia": [text for text, _ in corpora.wiki(data, held_out=True)],
+        "Tables of 50 customers": customer_tables(11),
     }
     for tool in tools.values():
         tool("Ayşe Yılmaz, 0532 123 45 67, ayse@ornek.com")

@@ -76,12 +76,13 @@ def test_a_text_without_sentences_is_released_at_the_cap():
 def test_a_trained_spacy_pipeline_works_both_ways_and_keeps_no_token(pipeline):
     text = "Dün Vrenk Oblux şubeye geldi."
     assert ask(text).sent["messages"][1]["content"] == text
-    turn = ask(text, system=None, pii={"spacy_model": pipeline})
+    sent = ask(text, system=None, pii={"spacy_model": pipeline}).sent
+    turn = ask("Paketi kim getirdi?", system=None, pii={"spacy_model": pipeline})
     strings = turn.pii.policy.detector._own._nlp.vocab.strings
 
     heard = turn.hear(Said("Paketi Vrenk Oblux getirdi. Kodu 9081726354.")).text
 
-    assert turn.sent["messages"][0]["content"] == f"Dün {placeholders(turn.sent, 'PERSON')[0]} şubeye geldi."
+    assert sent["messages"][0]["content"] == f"Dün {placeholders(sent, 'PERSON')[0]} şubeye geldi."
     assert heard.startswith("Paketi V*** O*** getirdi.")
     assert "9081726354" not in strings
 
