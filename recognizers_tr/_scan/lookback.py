@@ -38,7 +38,8 @@ def _stands_out(written: str, word: str) -> bool:
         return VOCABULARY.kind(word)[FORM] in "-ko"
     # Where all is in capitals, they say nothing for a verb or for a word such as `çok`.
     kind = VOCABULARY.kind(word)
-    return not (written.isupper() and len(word) > 1 and kind[LIST] == "-" and (kind[FORM] == "v" or kind[CUE] == "C"))
+    is_a_verb = kind[FORM] == "v" and not word.endswith(("ligi", "lugu", "lari", "leri"))
+    return not (written.isupper() and len(word) > 1 and kind[LIST] == "-" and (is_a_verb or kind[CUE] == "C"))
 
 
 def earliest_start(text: Text, position: int) -> int:

@@ -1,4 +1,4 @@
-"""Follows CSV, TSV and Markdown tables, so that a header holds for every row under it."""
+"""Follows CSV, TSV, Markdown and space-aligned tables, so that a header holds for every row under it."""
 
 import re
 from bisect import bisect_right
@@ -8,6 +8,10 @@ from dataclasses import dataclass, field
 _LONGEST_HEADER, _LONGEST_ROW = 4096, 2048
 _BORDERS = "\t|;,"
 _MARKS = {border: re.compile(f'["{border}]') for border in _BORDERS}
+_SPACES = "  "
+"""The border of a table that is aligned with spaces."""
+_PADDING = re.compile(r"(?<=[^ ])  +(?=[^ ])")
+_ROW_NUMBER = re.compile(r"[0-9]{1,6}  +(?=[^ ])")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _WORDS = re.compile(r"[a-z]+")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -46,7 +50,19 @@ class TableRow:
 class Tables:
     """Positions count from the start of the text."""
 
-    __slots__ = ("_apart", "_header", "_last", "_length", "_line", "_quote", "_row", "_starts", "_tells", "rows")
+    __slots__ = (
+        "_apart",
+        "_header",
+        "_indented",
+        "_last",
+        "_length",
+        "_line",
+        "_quote",
+        "_row",
+        "_starts",
+        "_tells",
+        "rows",
+    )
 
     def __init__(self, tells: Callable[[str], bool]) -> None:
         self.rows: list[TableRow] = []
@@ -57,6 +73,8 @@ class Tables:
         self._row: TableRow | None = None
         self._line = self._last = ""
         self._length = 0
+        self._indented = False
+        """The header begins with a space, as it does over the row numbers of a data frame."""
         self._apart = False
         """An empty line lies between the table and this line."""
         self._quote = -1
@@ -79,7 +97,7 @@ class Tables:
         if index < 0 or ((row := self.rows[index]).end is not None and position > row.end):
             return None
         column = bisect_right(row.starts, position) - 1
-        return (row, column) if column < len(row.header.names) else None
+        return (row, column) if 0 <= column < len(row.header.names) else None
 
     def rows_from(self, position: int) -> list[TableRow]:
         return self.rows[max(bisect_right(self._starts, position) - 1, 0) :]
@@ -95,6 +113,8 @@ class Tables:
         tab = "|" if row and row.header.border == "\t" else " "
         if row and row.header.border in _MARKS:
             self._split(row, piece, start)
+        elif row and row.header.border == _SPACES:
+            self._split_at_spaces(row)
         if ends and not (row and 0 <= self._quote > self._length - _LONGEST_ROW):
             self._end_line(self._length - 1)
         return piece.replace("\t", tab)
@@ -114,11 +134,21 @@ class Tables:
             elif position - starts[-1] < 2 or position == ~self._quote:
                 self._quote = position
 
+    def _split_at_spaces(self, row: TableRow) -> None:
+        origin, starts = self._starts[-1], row.starts
+        if self._indented and starts == [origin] and (number := _ROW_NUMBER.match(self._line)):
+            starts[0] += number.end()
+        for padding in _PADDING.finditer(self._line, starts[-1] - origin):
+            if len(starts) <= len(row.header.names):
+                starts.append(origin + padding.end())
+
     def _end_line(self, end: int) -> None:
+        indented = self._line.startswith(" ")
         line, row, old = self._line.strip(" "), self._row, self._header
         self._line, self._row, self._quote = "", None, -1
         if line:
             self._header = self._header_after(line, row)
+            self._indented = self._indented if self._header is old else indented
             self._last, self._apart = line, False
         else:
             self._apart = True
@@ -159,6 +189,8 @@ class Tables:
             return None
         # `Şu listeye bak: ad,soyad`, or a table inside a JSON string.
         line = line[max(line.rfind(": "), line.rfind(':"')) + 1 :]
+        if aligned := _SPACES in line and not any(border in line for border in _BORDERS):
+            line = _PADDING.sub("\t", line)
         if line.endswith(".") or not _may_be_header(line):
             return None
         border = max(_BORDERS, key=line.count)
@@ -170,6 +202,9 @@ class Tables:
             line = _QUOTED.sub(lambda cell: cell[0].replace(border, " "), line)
         names = tuple([" ".join(_WORDS.findall(cell)) for cell in _HUMP.sub(" ", line).lower().split(border)])
         telling, spaced = sum(map(self._tells, filter(None, names))), ", " in line
+        if aligned and border == "\t":
+            # Two spaces are often a slip.
+            return Header(_SPACES, names, telling, spaced) if telling > (len(names) < 3) else None
         if (border == "\n" and not telling) or (border == "," and spaced and telling < 2):
             return None
         return Header(border, names, telling, spaced)

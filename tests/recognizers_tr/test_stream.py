@@ -97,7 +97,7 @@ def test_prose_is_held_back_by_a_few_words():
     prose = shared("data/ud-turkish-boun/dev.txt").read_text(encoding="utf-8").replace("\n", " ")
     held = list(held_after_each_chunk(prose, 8))
 
-    assert sum(held) / len(held) <= 22
+    assert sum(held) / len(held) <= 20
 
 
 def test_scanning_keeps_nothing():

@@ -62,3 +62,34 @@ def test_a_new_header_ends_the_old_one():
     text = "soyad;şehir\nZıvalı;Van\n\nsipariş no;ürün\n5321234567;Masa\nYok;Sehpa\n"
 
     assert [text[f.start : f.end] for f in find(text)] == ["Zıvalı"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Ad Soyad      Müşteri No    Tutar\nUmut Kuzu     48291377      1250\nCan Erik      55018264      90\n",
+        "    Ad Soyad  Müşteri No  Tutar\n0  Umut Kuzu    48291377   1250\n1   Can Erik    55018264     90\n",
+        "Ad Soyad    Müşteri No  Tutar\n----------  ----------  -----\nUmut Kuzu   48291377    1250\n"
+        "Can Erik    55018264    90",
+    ],
+)
+def test_a_header_holds_in_a_table_that_is_aligned_with_spaces(table):
+    assert [table[found.start : found.end] for found in Scanner().find(table)] == [
+        "Umut Kuzu",
+        "48291377",
+        "Can Erik",
+        "55018264",
+    ]
+    for cut in range(len(table)):
+        assert_same_as_whole(Scanner(), [table[:cut], table[cut:]])
+
+
+@pytest.mark.parametrize("border", [";", ",", " | "])
+def test_cells_that_are_read_by_their_header_alone_are_whole_for_any_cut(border):
+    values = ["Ayşe Kaya", "+90 (532) 123 45 67", "ayse.kaya@ornek.com.tr", "10000000146", "TR330006100519786457841326"]
+    rows = [["ad soyad", "telefon", "eposta", "tckn", "iban", "bakiye"], *[[*values, "1250.50"]] * 2]
+    table = "\n".join(map(border.join, rows))
+
+    assert [table[found.start : found.end] for found in Scanner().find(table)] == values * 2
+    for cut in range(len(table)):
+        assert_same_as_whole(Scanner(), [table[:cut], table[cut:]])

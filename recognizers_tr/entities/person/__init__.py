@@ -22,7 +22,7 @@ _SHORTEST = 0.75
 _MODEL = load("names")
 _SIEVE, _WEIGHTS = Sieve(_MODEL["sieve"]), Weights(_MODEL["stretch"])
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
-_LABELS = frozenset(("iban", "tckn", "vkn", "cvv", "cvc", "skt", "otp", "gsm", "swift"))
+_LABELS = frozenset(("no", "iban", "tckn", "vkn", "cvv", "cvc", "skt", "otp", "gsm", "swift"))
 _SIGNS = frozenset(("", "-", "_", "/", "d"))
 _FIELD = (":", "=", ";", "h")
 
