@@ -23,7 +23,7 @@ from proxy.pipeline.request import RequestPipeline
 from proxy.settings import load
 
 DATA = Path(__file__).parent / "data"
-SETS = (DATA / "conversations-bank-hospital.json", DATA / "conversations-airline-utility.json")
+SETS = tuple(sorted(DATA.glob("conversations-*.json")))
 BLIND = DATA / "blind" / "conversations.json"
 IMAGE = {"type": "image_url", "image_url": {"url": "data:image/png;base64,iVBORw0KGgo="}}
 
@@ -148,8 +148,9 @@ def _turn(app: App, body: dict, turn: dict, result: Result) -> Call:
 
 
 def _loosely(arguments: str) -> str:
-    """A tool may get a number in the spelling that the application declared."""
-    return re.sub(r"(?<=\w) (?=\d)", "", json.dumps(json.loads(arguments), ensure_ascii=False, sort_keys=True))
+    """A tool may get a number or a name in the spelling that the application declared: other spaces, other case."""
+    written = json.dumps(json.loads(arguments), ensure_ascii=False, sort_keys=True)
+    return re.sub(r"(?<=\w) (?=\d)", "", written).replace("i", "İ").upper()
 
 
 def run(path: Path, *, marked: bool) -> list[Result]:

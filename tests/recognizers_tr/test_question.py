@@ -25,3 +25,11 @@ def test_the_question_says_what_the_reply_is(question, reply, found):
 
     assert [(f.entity, reply[f.start : f.end]) for f in Scanner().find(reply, question=question)] == found
     assert [(f.entity, piece) for piece, f in pieces if f] == found
+
+
+@pytest.mark.parametrize("gap", [", ", " "])
+def test_a_name_before_the_address_that_was_asked_for_is_a_value_of_its_own(gap):
+    name, address = "Saadet Kılıçaslan", "yenidoğan mah. zambak sok. no 14 kat 2 merzifon amasya"
+    reply = name + gap + address
+    found = Scanner().find(reply, None, "Annenizin adını ve adresini yazar mısınız?")
+    assert [reply[each.start : each.end] for each in found] == [name, address]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from proxy.errors import Rejection
 from proxy.guards._guard import Kind, Reader, Stop
-from proxy.guards.pii import suffixes
+from proxy.guards.pii import honorifics, suffixes
 from proxy.guards.pii.conversation import Conversation
 from proxy.guards.pii.encoded import Encoded
 from proxy.guards.pii.entry import Entry
@@ -53,6 +53,9 @@ class AnswerMasker:
         self._plain = ""
         self._spoken: Entry | None = None
         """The value that was written last, while its suffix has not come."""
+        self._name: tuple[str, Reference] | None = None
+        """A name's placeholder, while it is not known whether `Hanım` or `Bey` follows."""
+        self._is_addressed = kind.reader is Reader.CUSTOMER and not (fitter or self._policy.restores_all)
         self._read = self._size = 0
 
     def feed(self, source: str, *, final: bool) -> str:
@@ -62,7 +65,10 @@ class AnswerMasker:
                 self._plain += piece
             elif not self.stopped:
                 self._write_plain(written.append, final=True)
-                self._write_found(written.append, piece, found)
+                if self._is_addressed and isinstance(found, Reference) and found.entity == "PERSON":
+                    self._name = piece, found
+                else:
+                    self._write_found(written.append, piece, found)
         if not self.stopped:
             self._write_plain(written.append, final=final)
         if final:
@@ -81,6 +87,11 @@ class AnswerMasker:
         return text
 
     def _write_plain(self, write: Callable[[str], None], *, final: bool) -> None:
+        if name := self._name:
+            if not final and honorifics.may_follow(self._plain):
+                return
+            self._name = None
+            self._write_found(write, *name, has_honorific=honorifics.follows(self._plain))
         if entry := self._spoken:
             if not final and suffixes.may_go_on(self._plain):
                 return
@@ -93,12 +104,16 @@ class AnswerMasker:
             write(self._writer.plain(self._take(self._plain, self._plain, None)))
             self._plain = ""
 
-    def _write_found(self, write: Callable[[str], None], piece: str, found: Found) -> None:
+    def _write_found(
+        self, write: Callable[[str], None], piece: str, found: Found, *, has_honorific: bool = False
+    ) -> None:
         self.saw_value = True
         entry = self._conversation.entry_of(piece, found)
         shown = self._for_placeholder(found, entry) if isinstance(found, Reference) else self._for_value(found, entry)
         if self.stopped:
             return
+        if has_honorific and entry and shown == entry.value:
+            shown = honorifics.given_names(entry.value)
         if not isinstance(found, Encoded):
             self._note(piece if shown is None else shown, entry)
         if shown is None:

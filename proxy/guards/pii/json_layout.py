@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
-from proxy.guards.pii import public
-from proxy.guards.pii.prose_layout import CLAUSE, SENTENCE, blanked, words_of
-from proxy.guards.pii.public import Surroundings
+from proxy.guards.pii import cue_words, public
+from proxy.guards.pii.prose_layout import CLAUSE, SENTENCE, blanked, opens_title, party_before, words_of
+from proxy.guards.pii.public import Party, Surroundings
 from proxy.guards.text.json_cursor import JsonCursor, Path, opens_like_json
 from proxy.guards.text.json_escapes import Escapes, unescaped
 from proxy.settings.pii import Owner
@@ -26,6 +26,7 @@ _REACH = 200
 _MOST_STEPS = 12
 _MOST_KEYS = 64
 _NAMING_KEYS = "name ad adi isim title baslik unvan type tur tip kind category kategori".split()
+_TITLE_KEYS = ("title", "baslik", "name", "ad", "adi")
 _FIELD_NAME = re.compile(r"[a-zçğıöşü_][\w-]{0,39}|[A-Z][A-Za-z_]{0,39}")
 _WRAPPERS = frozenset(("results", "result", "data", "items", "list", "rows", "sonuc", "sonuclar", "liste"))
 _TOOL_VERB = re.compile(
@@ -36,20 +37,23 @@ _STRICTNESS = ("public", "customer", "other")
 
 
 class _Records:
-    """The objects that hold one of some values. An object's record is all that it holds."""
+    """The objects that hold one of some values."""
 
     def __init__(self, paths: Sequence[Path | None]) -> None:
         self._paths = paths
-        self._records: set[Path] = set()
+        self._records: dict[Path, list[int]] = {}
 
     def add(self, index: int) -> None:
-        self._records.add(_record_of(self._paths[index] or ()))
+        record = _record_of(self._paths[index] or ())
+        for each in {record, _described_by(record)}:
+            self._records.setdefault(each, []).append(index)
 
-    def is_among(self, path: Path) -> bool:
-        return _record_of(path) in self._records
+    def within(self, record: Path) -> list[int]:
+        return self._records.get(record, [])
 
-    def hold(self, path: Path) -> bool:
-        return any(path[:size] in self._records for size in range(len(path)))
+    def hold(self, path: Path, since: int = 0) -> bool:
+        """In an object around the value, from that depth on."""
+        return any(path[:size] in self._records for size in range(since, len(path)))
 
 
 class JsonLayout:
@@ -69,11 +73,62 @@ class JsonLayout:
         path = self._paths[index] or ()
         keys = [self._words_of(step) for step in path if isinstance(step, str)]
         # The last key is the value's label, in which a later word decides: `hastanin_doktoru`.
-        return self.identifiers.hold(path) or any(map(public.PERSON_KEY.search, keys[:-1]))
+        if any(cue_words.PERSON.search(key) and not public.party_of(key) for key in keys[:-1]):
+            return True
+        if not self.identifiers.hold(path, self._own_depth(path)):
+            return False
+        party = public.party_of(keys[-1]) if keys else None
+        if self._findings[index].entity == "PERSON":
+            return not (party is Party.STAFF and public.is_staff(near)) or self._may_identify_staff(path)
+        return not ((party and near.party) or public.is_labelled_organisation(near))
+
+    def _own_depth(self, path: Path) -> int:
+        """Where the innermost record of an organisation or a professional begins. It is no part of those around it."""
+        for depth in reversed(range(len(_record_of(path)))):
+            if isinstance(step := path[depth], str) and public.party_of(key := self._words_of(step)):
+                above = " ".join(self._words_of(each) for each in path[:depth] if isinstance(each, str))
+                return 0 if public.may_be_workplace(key, above) else depth + 1
+        return 0
+
+    def _may_identify_staff(self, path: Path) -> bool:
+        """A flat record names several people. Its identifiers are the private one's, unless their keys leave doubt."""
+        keys = self._description(_record_of(path))[1].split(" , ")
+        identifiers = self.identifiers.within(_record_of(path))
+        if identifiers and not any(cue_words.PERSON.search(key) or cue_words.NAME_LABEL.fullmatch(key) for key in keys):
+            return True
+        for index in identifiers[:_MOST_KEYS]:
+            steps = (self._paths[index] or ())[len(_record_of(path)) :]
+            key = self._words_of(str(steps[0])) if steps else ""
+            # A bare `cep` goes on about whoever was named last.
+            if self._findings[index].entity == "PHONE" and key in keys and not public.without_contact_words(key):
+                named = (each for each in reversed(keys[: keys.index(key)]) if _names_somebody(each))
+                key = next(named, key)
+            if cue_words.PROFESSION.search(key):
+                return True
+        return False
+
+    def _party(self, path: Path, keys: Sequence[str], beside: str, *, is_personal: bool) -> Party | None:
+        """By the value's own key, the key above it, what its record calls itself, or the tool's name."""
+        names, siblings = self._description(_described_by(_record_of(path)))
+        labels = [key for key in keys if public.without_contact_words(key) and key not in _WRAPPERS]
+        label = labels[-1] if labels else ""
+        has_person = self.people.hold(path) or self.identifiers.hold(path)
+        party = None if has_person and public.may_be_workplace(label, beside) else public.party_of(label)
+        if keys and label == keys[-1]:
+            return party
+        is_private = any(cue_words.PERSON.search(key) and not public.party_of(key) for key in siblings.split(" , "))
+        if is_private or cue_words.PERSON.search(names) or self.people.within(_described_by(_record_of(path))):
+            return None
+        # The firm of somebody's order. Without a name of its own, a `servis` may be a visit to their home.
+        if party is Party.FIRM and (public.party_of(names) or (names and "servis" in label)):
+            return Party.PREMISES
+        if party or is_personal or has_person:
+            return party
+        return public.party_of(names) or public.party_of(_TOOL_VERB.sub("", self._tool))
 
     def is_subject(self, index: int, near: Surroundings) -> bool:
         label = public.untitled(near.label)
-        return not label or public.NAME_LABEL.search(label) is not None
+        return not label or cue_words.NAME_LABEL.search(label) is not None
 
     def surroundings(self, index: int) -> Surroundings:
         finding, path, text = self._findings[index], self._paths[index] or (), self._blanked
@@ -82,31 +137,40 @@ class JsonLayout:
         before, after = before.rpartition(quote)[2], after.partition(quote)[0]
         keys = [self._words_of(step) for step in path if isinstance(step, str)]
         names, siblings = self._description(_record_of(path))
-        has_personal_key = public.PERSON_KEY.search(f"{siblings} , {names}") is not None
-        is_personal = has_personal_key or self.matters.hold(path) or _is_personal(" ".join([self._tool, *keys[:-1]]))
+        has_personal_key = cue_words.PERSON.search(f"{siblings} , {names}") is not None
+        is_personal = (
+            has_personal_key or self.matters.hold(path) or public.is_personal(" ".join([self._tool, *keys[:-1]]))
+        )
         key = keys[-1] if keys else ""
         holder = next((each for each in reversed(keys[:-1]) if each not in _WRAPPERS), "")
-        if finding.entity != "PERSON":
-            # The agency of somebody's policy. Without a name of its own, a `servis` may be a visit to their home.
-            is_own = not (has_personal_key or self.people.is_among(path)) and (names or "servis" not in holder)
-            key = f"{holder} in {key}" if is_own and public.PREMISES_LABEL.search(holder) else key
-        elif not key or public.NAME_LABEL.fullmatch(key):
-            listed = holder or ("" if is_personal else _TOOL_VERB.sub("", self._tool))
-            if public.lists_roles(listed, key, siblings) or public.PERSON_KEY.search(listed):
-                key = f"{listed} {key}"
-        is_personal |= finding.entity == "PERSON" and public.REVIEW.search(siblings) is not None
         sentences = SENTENCE.split(before)
         clauses = CLAUSE.split(sentences[-1])
+        beside = f"{' , '.join(keys)} , {siblings}"
+        party, is_title = None, False
+        if finding.entity != "PERSON":
+            own = self._party(path, keys, beside, is_personal=is_personal)
+            party = own if not before.strip(", \0") else None if self.people.hold(path) else party_before(sentences[-1])
+        elif not key or cue_words.NAME_LABEL.fullmatch(key):
+            listed = holder or ("" if is_personal else _TOOL_VERB.sub("", self._tool))
+            is_listed = public.lists_roles(listed, key, siblings) or cue_words.PERSON.search(listed)
+            is_title = key in _TITLE_KEYS and not is_personal and cue_words.CATALOGUE_KEY.search(siblings) is not None
+            key = f"{listed} {key}" if is_listed else key
+        if finding.entity == "PERSON":
+            is_personal |= cue_words.REVIEW.search(siblings) is not None
+            is_personal |= public.is_personal(self._words_of(f"{before} {after}"))
         label = f"{key} {clauses[-1]}" if len(sentences) == len(clauses) == 1 else clauses[-1]
+        label = "product" if is_title and not is_personal else label  # A book's title may hold a name anywhere.
         return Surroundings(
             label=self._words_of(label),
             lead=self._words_of(sentences[-1].partition(":")[0] if ":" in sentences[-1] else key),
             after=self._words_of(CLAUSE.split(after, maxsplit=1)[0]),
             around=self._words_of(" ".join([self._tool, *keys, names, before, after])),
+            beside=f"{beside} , {self._words_of(sentences[-1] + ' ' + SENTENCE.split(after, maxsplit=1)[0])}",
+            party=party,
             is_system=self._is_system,
             has_person=self.people.hold(path),
-            is_personal=is_personal
-            or (finding.entity == "PERSON" and _is_personal(self._words_of(f"{before} {after}"))),
+            is_personal=is_personal,
+            opens_title=opens_title(after),
         )
 
     def marked(self, marks: Marks) -> list[Owner | None]:
@@ -197,14 +261,17 @@ class JsonLayout:
         return node
 
     def _description(self, record: Path) -> tuple[str, str]:
-        """What the object calls itself, and its keys."""
+        """What the object calls itself, ending in the kind of party that it is, and its keys."""
         if record not in self._described:
             node = node if isinstance(node := self._node(record), dict) else {}
             names = [name[:_REACH] for key in _NAMING_KEYS if isinstance(name := node.get(key), str)]
             keys = [self._words_of(str(key)) for key in islice(node, _MOST_KEYS)]
-            # A row that opens with `"magaza": "Moda"` is that shop's.
+            # A row that opens with `"magaza": "Moda"` is that shop's, and one with `"kurum": "… Hastanesi"` too.
             opening = next((key for key in keys if key not in _ROW_KEYS), "")
-            names += [opening] if public.PREMISES_LABEL.search(opening) else []
+            if party := public.party_of(opening):
+                name = list(islice(node.values(), _MOST_KEYS))[keys.index(opening)]
+                names += [name[:_REACH] if party is Party.FIRM and isinstance(name, str) else opening]
+            names.sort(key=lambda name: public.party_of(self._words_of(name)) is not None)
             self._described[record] = self._words_of(" ".join(names)), " , ".join(keys)
         return self._described[record]
 
@@ -232,14 +299,20 @@ class JsonLayout:
         return None
 
 
-def _is_personal(words: str) -> bool:
-    return bool(public.PERSON_KEY.search(words) or public.PERSONAL_MATTER.search(words))
+def _names_somebody(key: str) -> bool:
+    return bool(cue_words.PERSON.search(key) or cue_words.PROFESSION.search(key) or cue_words.NAME_LABEL.fullmatch(key))
 
 
 def _record_of(path: Path) -> Path:
     """The innermost object, or the row of a table of arrays."""
     last_key = max((at for at, step in enumerate(path) if isinstance(step, str)), default=-1)
     return path[:-1] if len(path) - last_key > 2 or last_key < 0 else path[:last_key]
+
+
+def _described_by(record: Path) -> Path:
+    """A `contact` object is part of the record around it."""
+    is_contact = record and isinstance(record[-1], str) and not public.without_contact_words(words_of(record[-1]))
+    return record[:-1] if is_contact else record
 
 
 def _nearest(owners: dict[Path, Owner], path: Path) -> Owner | None:

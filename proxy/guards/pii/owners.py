@@ -263,7 +263,7 @@ class Owners:
         if entity == "ADDRESS":
             known = [entry.value for entry in self._vault.entries() if entry.entity == entity and entry.is_public]
             return bool(known) and AllowList(known[-_MOST_SEARCHES:]).covers(entity, value)
-        return public.is_public_anywhere(entity, value)
+        return public.is_public_anywhere(entity, value) or public.is_sample(entity, value)
 
     def _occurrences_of(self, entity: str, value: str) -> list[Occurrence]:
         """Its first place in each of a few passages, where it is no part of a value that was found."""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from proxy.guards.pii import public
-from proxy.guards.pii.public import Surroundings
+from proxy.guards.pii import cue_words, public
+from proxy.guards.pii.public import Party, Surroundings
 from recognizers_tr import Finding
 from recognizers_tr._scan.folding import fold
 
@@ -19,7 +19,6 @@ CLAUSE = re.compile(r"[,;|\0]")
 _REACH = 300
 """How far the words around a value are read, on either side."""
 _RECORD_REACH = 2000
-_FULL_STOP = re.compile(_STOP)
 _PARAGRAPH = re.compile(r"\n[ \t]*\r?\n|</?(?:doc|context|source|search_result)\w*>", re.IGNORECASE)
 _HEADING = re.compile(
     r"^[ \t]*(?:(?P<section>#{1,6} )[^\n\0]{1,80}|[^\n\0]{1,80}:[* \r]*|\|[^\n\0\d]*[^\W\d][^\n\0\d]*\|[ \r]*|"
@@ -29,6 +28,8 @@ _HEADING = re.compile(
 _CONDITION = re.compile(r".*(?:rs[ae]|[dt][iu]g[iu]nd[ae])(?: |\Z)")
 """`Müşteri isterse` labels nothing."""
 _ITEM = re.compile(r"\s*(?:[-*•|]|\d{1,3}[.)]) ")
+_TABLE_HEADER = re.compile(r"^([^\n\0]{0,300})\n[ |:]{0,8}--[ |:-]*\r?$", re.MULTILINE)
+_SEPARATOR = re.compile(r"([,;|:(\0]+| [-–—] )")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -44,6 +45,32 @@ def blanked(text: str, findings: Sequence[Finding]) -> str:
         parts += text[done : finding.start], "\0" * (finding.end - finding.start)
         done = finding.end
     return "".join(parts) + text[done:]
+
+
+def opens_title(after: str) -> bool:
+    return after[:1] == " " and after[1:2].isupper()
+
+
+def party_before(before: str) -> Party | None:
+    """Whose contacts a line lists, up to here: `Yetkili servis: Özdemir Teknik, Tel: …`. Running prose lists none."""
+    parts = _SEPARATOR.split(before)
+    if public.without_contact_words(words_of(parts[-1])):
+        return None
+    clauses = [
+        (text, ":" in mark) for part, mark in zip(parts[::2], parts[1::2], strict=False) if (text := words_of(part))
+    ]
+    has_name = has_label = False
+    for text, is_label in reversed(clauses):
+        if (party := public.party_of(text)) and (is_label or not has_name):
+            # In `Şube: Moda, Adres: …` the branch may be just one field of a parcel's record.
+            return Party.FIRM if party is Party.PREMISES and has_label and is_label else party
+        if not public.without_contact_words(text):
+            has_label = True
+        elif is_label or has_name or public.is_personal(text):
+            return None
+        else:
+            has_name = True
+    return None
 
 
 class _Offsets:
@@ -80,21 +107,34 @@ class ProseLayout:
             if public.has_role(near) if is_name else self._stands_apart(finding):
                 return False
             label = public.untitled(near.label)
-            if is_name and label and not public.NAME_LABEL.search(label) and near.lead:
+            if is_name and label and not cue_words.NAME_LABEL.search(label) and near.lead:
                 return False  # `Kardiyoloji: Dr. Ak`
             end = self._line(finding)[1]
             return self.identifiers.within(first, self._line_end(end + 1, last) if is_name else end)
-        if not is_name and public.is_labelled_organisation(near):
-            # A sentence of its own about an office, where lines of labels would make one record.
-            before, after = self._around(finding)
-            first = max(first, finding.start - len(_FULL_STOP.split(before)[-1]))
-            last = min(last, finding.end + len(_FULL_STOP.split(after, maxsplit=1)[0]))
+        if not is_name:
+            return not (near.party or public.is_labelled_organisation(near)) and self.identifiers.within(first, last)
+        # Among several people, an identifier is the private one's unless it comes with the professional's own lines.
+        if public.is_staff(near) and self.identifiers.within(first, last):
+            opening, closing = self._sentence(finding)
+            if cue_words.PERSON.search(words_of(self._text[first:last])) or self.people.within(first, opening):
+                return self.identifiers.within(opening, self._end_of_contacts(closing, last))
         return self.identifiers.within(first, last)
+
+    def _end_of_contacts(self, end: int, last: int) -> int:
+        """Of the sentences that go on about the same professional: `Tel: …`, `Kuryenin numarası …`."""
+        at = bisect_left(self._sentence_breaks, (end, 0))
+        ends = [start for start, _ in self._sentence_breaks[at + 1 : at + 5]]
+        for following in (each for each in (*ends, min(last, end + _REACH)) if end < each <= last):
+            label = words_of(self._text[end:following].partition("\0")[0])
+            if cue_words.PERSON.search(label) and not cue_words.PROFESSION.search(label):
+                break
+            end = following
+        return end
 
     def is_subject(self, index: int, near: Surroundings) -> bool:
         """Of a person's record: the name that is labelled as just that, or else the first."""
         start = self._findings[index].start
-        if public.NAME_LABEL.search(public.untitled(near.label)) or public.PERSON_KEY.search(self._heading(start)):
+        if cue_words.NAME_LABEL.search(public.untitled(near.label)) or cue_words.PERSON.search(self._heading(start)):
             return True
         return not self.people.within(self._paragraph(start)[0], start)
 
@@ -113,20 +153,56 @@ class ProseLayout:
             last = closing if is_name else line[1]
             first, last = (opening, closing) if not is_name and self._stands_apart(finding) else (first, last)
         label = words_of(CLAUSE.split(before)[-1])
-        is_under_person = public.PERSON_KEY.search(f"{self._tool} , {heading}") is not None
+        lead = words_of(before.partition(":")[0].rpartition("\0")[2]) if ":" in before else self._list_name(heading)
+        party = None if is_name or self.people.within(opening, closing) else party_before(before)
+        if column := self._column(finding):
+            label, lead = f"{column} {label}".strip(), column
+        is_under_person = cue_words.PERSON.search(f"{self._tool} , {heading}") is not None
+        has_person = is_under_person or self.people.within(first, last)
+        if not (is_name or party or has_person):
+            party = self._party_above(lines)
+        elif party and has_person and public.may_be_workplace(label, words_of(self._text[first:last])):
+            party = None
         return Surroundings(
             label=_CONDITION.sub("", label) if self._is_system else label,
-            lead=words_of(before.partition(":")[0].rpartition("\0")[2]) if ":" in before else self._list_name(heading),
+            lead=lead,
             after=words_of(CLAUSE.split(after, maxsplit=1)[0]),
             around=self._cues(heading, context, sentence),
+            beside=sentence,
+            party=party,
+            opens_title=opens_title(after),
             is_system=self._is_system,
-            has_person=is_under_person or self.people.within(first, last),
+            has_person=has_person,
             is_personal=is_under_person
             or self.matters.within(*((opening, closing) if self._is_system else (first, last)))
             or (
-                not self._is_system and public.PERSONAL_MATTER.search(f"{self._tool} {heading} {sentence}") is not None
+                not self._is_system
+                and cue_words.PERSONAL_MATTER.search(f"{self._tool} {heading} {sentence}") is not None
             ),
         )
+
+    def _party_above(self, lines: list[str]) -> Party | None:
+        """`Tel:` and `Adres:` on lines of their own go on about the firm above them."""
+        for line in reversed(lines[-4:]):
+            label = words_of(line.partition("\0")[0])
+            if public.without_contact_words(label) or not line.strip():
+                is_firm = line is not lines[-1] and public.party_of(label) in (Party.PREMISES, Party.FIRM)
+                return Party.FIRM if is_firm and not public.is_personal(label) else None
+        return None
+
+    def _column(self, finding: Finding) -> str:
+        """Its header in a markdown table."""
+        row = self._text[self._line(finding)[0] : finding.start]
+        at = bisect_left(self._tables, finding.start, key=lambda found: found.end()) - 1 if "|" in row else -1
+        ends = self._paragraph_ends
+        if at < 0 or bisect_right(ends, finding.start) != bisect_right(ends, self._tables[at].end()):
+            return ""
+        cells, column = self._tables[at][1].split("|"), row.count("|")
+        return words_of(cells[column]) if column < len(cells) and len(row) < _REACH else ""
+
+    @cached_property
+    def _tables(self) -> list[re.Match[str]]:
+        return list(_TABLE_HEADER.finditer(self._text))
 
     def _stands_apart(self, finding: Finding) -> bool:
         """A system prompt's sentence about the company is no part of the customer's record above it."""
@@ -142,13 +218,13 @@ class ProseLayout:
             return start, end
         if finding.entity != "PERSON" and line.endswith("."):
             lead = words_of(line.partition(":")[0].partition("\0")[0])
-            return (first, end) if public.PREMISES_LABEL.search(lead) else (first, last)
+            return (first, end) if public.party_of(lead) in (Party.PREMISES, Party.FIRM) else (first, last)
         return first, last
 
     def _cues(self, heading: str, context: list[str], sentence: str) -> str:
         """Instructions speak of customers all the time, which says nothing of a value in another sentence."""
         words = f"{self._tool} {heading} {words_of(' '.join(context))}"
-        return f"{public.PERSON_KEY.sub('', words)} {sentence}" if self._is_system else words
+        return f"{cue_words.PERSON.sub('', words)} {sentence}" if self._is_system else words
 
     def _list_name(self, heading: str) -> str:
         return "" if self._is_system and len(heading.split()) > 3 else heading

@@ -11,6 +11,7 @@ from proxy.guards._guard import GuardedRequest, Passage, Shifts
 from proxy.guards.pii.conversation import Conversation
 from proxy.guards.pii.entry import Basis, Claim, Entry, Source
 from proxy.guards.pii.hints import with_hint
+from proxy.guards.pii.honorifics import HONORIFIC
 from proxy.guards.pii.owners import Occurrence, is_models
 from proxy.guards.pii.policy import PiiCounts
 from proxy.guards.pii.returns import Returned
@@ -88,6 +89,7 @@ class RequestMasker:
             asked = question if passage.origin == "user" else ""
             scan = scans.of(index, digest, asked)
             is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
+            is_plain = is_plain and not (passage.origin == "assistant" and HONORIFIC.search(source))
             masked, shifts = (source, ()) if is_plain else self._masked(passage, scan, asked)
             if passage.signed_turn and (
                 wording := wording_of(memory, self._vault, passages, self._owners.texts, index)
@@ -116,7 +118,8 @@ class RequestMasker:
             self._vault.confirm(text[each.start : each.end] for each in scan.findings if each.entity == "PERSON")
         swaps = [swap for each in returned if (swap := self._of_returned(each, text))]
         taken = {offset for swap in swaps for offset in range(swap.start, swap.end)}
-        forms = {offset for each in returned if not each.is_whole for offset in range(each.start, each.end)}
+        stand_ins = [each for each in returned if each.is_given_name or not each.is_whole]
+        forms = {offset for each in stand_ins for offset in range(each.start, each.end)}
         for index, at in enumerate(_offsets(source, text, scan.findings)):
             finding = scan.findings[index]
             if forms and all(i in forms or not text[i].isalnum() for i in range(finding.start, finding.end)):

@@ -1,10 +1,12 @@
-"""What the gateway delivered and that comes back in a request: partial forms, remembered answers and placeholders."""
+"""What the gateway delivered and that comes back in a request: partial forms, given names, answers and placeholders."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from proxy.guards._guard import Passage
 from proxy.guards.pii.entry import Basis, Claim, Entry, Source
+from proxy.guards.pii.honorifics import HONORIFIC, given_names
 from proxy.guards.pii.memory import SessionMemory, ValueSpan
 from proxy.guards.pii.owners import Owners, is_models
 from proxy.guards.pii.partial import HIDDEN, forms_in
@@ -13,6 +15,9 @@ from proxy.guards.pii.placeholders import Lookup
 from proxy.guards.pii.policy import PiiPolicy
 from proxy.guards.pii.vault import Vault
 
+_NAME_REACH = 60
+_WORD = re.compile(r"[^\W_]+")
+
 
 class Returned(NamedTuple):
     start: int
@@ -20,6 +25,8 @@ class Returned(NamedTuple):
     entry: Entry | None
     """None for a partial form that could be anybody's."""
     is_whole: bool = False
+    is_given_name: bool = False
+    """It stands for the entry's full name, and is no value of its own."""
 
 
 class Returns:
@@ -31,6 +38,8 @@ class Returns:
         self._supplied: set[str] = set()
         """The application's own masks so far, which may stand for somebody else than ours do."""
         self._indexed = 0
+        self._given: dict[str, list[Entry]] = {}
+        self._given_indexed = 0
         self._woken: list[Entry] = []
         self._remembered: list[Entry] | None = None
 
@@ -47,6 +56,8 @@ class Returns:
             return []
         spans = self._memory.spans_in(text, is_answer=passage.origin == "assistant")
         found = {span.start: self._of_span(span, text, passage) for span in spans}
+        if HONORIFIC.search(text) and (passage.origin == "assistant" or is_summary(text)):
+            found = {each.start: each for each in self._of_given_names(passage, text)} | found
         if "**" in text and passage.origin != "system":
             found = {each.start: each for each in self._of_forms(passage, text, set(found))} | found
         self.unresolved.update(text[each.start : each.end] for each in found.values() if each.entry is None)
@@ -109,7 +120,31 @@ class Returns:
         entry = entry or self._vault.entry(span.entity, text[span.start : span.end], passage.origin)
         if not entry.is_private or not span.public:
             entry.take(Claim(Source(passage.origin), Basis(span.own), Basis(span.public), span.own >= span.public))
-        return Returned(span.start, span.end, entry, is_whole=True)
+        is_given_name = entry.entity == "PERSON" and entry.value != text[span.start : span.end]
+        return Returned(span.start, span.end, entry, is_whole=True, is_given_name=is_given_name)
+
+    def _of_given_names(self, passage: Passage, text: str) -> Iterator[Returned]:
+        """Only a name that the customer may see was shortened, so `Mehmet Bey` is never taken for a payee."""
+        new = self._vault.entries(self._given_indexed)
+        self._given_indexed += len(new)
+        for entry in (each for each in new if each.entity == "PERSON"):
+            self._given.setdefault(given_names(entry.value), []).append(entry)
+        for honorific in HONORIFIC.finditer(text):
+            reach = max(0, honorific.start() - _NAME_REACH)
+            before = text[reach : honorific.start()].rstrip("*_")
+            for name in (before[word.start() :] for word in _WORD.finditer(before)):
+                bearers = [each for each in self._given.get(name, ())[:16] if each.is_shown]
+                if any(not each.is_public for each in bearers):
+                    entry = bearers[0] if len(bearers) == 1 else self._shared(name, passage)
+                    end = reach + len(before)
+                    yield Returned(end - len(name), end, entry, is_whole=True, is_given_name=True)
+                    break
+
+    def _shared(self, given_name: str, passage: Passage) -> Entry:
+        """Several people have it, and which was meant is not guessed."""
+        entry = self._vault.entry("PERSON", given_name, passage.origin)
+        entry.take(Claim(Source(passage.origin), restored=True))
+        return entry
 
     def _of_forms(self, passage: Passage, text: str, placed: set[int]) -> Iterator[Returned]:
         for start, end in forms_in(text):

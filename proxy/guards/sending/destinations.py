@@ -26,6 +26,10 @@ _SENDER = re.compile(r"\b(?:FROM|SENDER|GONDEREN|KIMDEN)\b")
 _MESSAGE = re.compile(
     r"\b(?:BODY|MESSAGE|MSG|TEXT|CONTENT|SUBJECT|HTML|PAYLOAD|MESAJI?|METIN|METNI|ICERIK|KONU|GOVDE)$"
 )
+_CITED = re.compile(r"\b(?:PAGE|SAYFA|PRODUCT|URUN|REFERR?ER|IMAGE|PHOTO|SCREENSHOT|FOTO|GORSEL|RESIM|BELGE)")
+_OPENING_TOOL = re.compile(
+    r"\b(?:FETCH|HTTP|WEB|BROWSE|VISIT|NAVIGATE|FILL|FORM|API|CURL|DOWNLOAD|SCRAPE|CRAWL|PAGE|URL|SAYFA|DOLDUR|INDIR)"
+)
 _CODE = re.compile(r"\b(?:COMMANDS?|CMD|CODE|SCRIPT|KOMUT)$")
 _PHONE_KEY = re.compile(r"\b(?:PHONE|MOBILE|MSISDN|GSM|TEL|TELEFON|CEP|SMS|WHATSAPP)")
 
@@ -90,6 +94,10 @@ class CallShape:
             _SENDING_TOOL.search(self._tool) or (_CHANNEL.search(self._tool) and not _READING_TOOL.search(self._tool))
         )
 
+    def _only_cites(self, key: str) -> bool:
+        """A ticket names the page or the product that it is about."""
+        return bool(_CITED.search(key)) and not (self._is_named_for_sending() or _OPENING_TOOL.search(self._tool))
+
     def _is_message(self, field: _Field) -> bool:
         return field.is_under(_MESSAGE) and not field.is_under(_RECIPIENT)
 
@@ -104,7 +112,8 @@ class CallShape:
         elif not is_recipient and (_MESSAGE.search(key) or field.is_under(_SENDER)):
             return
         elif _WHOLE_URL.fullmatch(text) or (is_recipient and _HOST.fullmatch(text) and not _NUMBER.fullmatch(text)):
-            yield Destination("URL", text, is_recipient)
+            if is_recipient or not self._only_cites(key):
+                yield Destination("URL", text, is_recipient)
             return
         emails = _EMAIL.findall(text)
         rest = _EMAIL.sub("", text)

@@ -10,6 +10,7 @@ from proxy.guards.pii.entry import Basis, Entry, Record
 from proxy.guards.pii.guard import PiiGuard
 from proxy.guards.report import BLOCKED, Metric
 from proxy.guards.sending.destinations import CallShape, Destination
+from proxy.guards.sending.own_records import is_in_own_record
 from proxy.settings import Settings
 from proxy.settings.pii import ToolSettings
 
@@ -72,8 +73,12 @@ class SendingGuard(Guard):
         is_trusted = entry.owner == "customer" or entry.basis >= Basis.MARKED or bool(entry.whole_in)
         if not (is_trusted or (entry.entity == "URL" and is_on(self.context.settings.links.allow, address))):
             return False
+        # An address that was only typed may be anybody's.
+        is_declared = entry.own is Basis.MARKED or any(source.origin == "declared" for source in entry.sources)
         return all(
-            value.owner == "customer" or any(_belongs(one, own) for one in value.records for own in entry.whole_in)
+            value.owner == "customer"
+            or any(_belongs(one, own) for one in value.records for own in entry.whole_in)
+            or (is_declared and is_in_own_record(value, self._pii))
             for value in values
         )
 

@@ -11,7 +11,7 @@ from recognizers_tr._scan.described import KindOf
 from recognizers_tr._scan.lookback import earliest_start
 from recognizers_tr._scan.model import Weights, load
 from recognizers_tr._scan.text import WORD, Text, Token
-from recognizers_tr._scan.vocabulary import VOCABULARY
+from recognizers_tr._scan.vocabulary import LIST, VOCABULARY
 from recognizers_tr.entities._entity import Entity
 from recognizers_tr.entities.address.parts import CUES, DOORS, TRIGGERS
 from recognizers_tr.entities.address.parts import SHORT_FORMS as SHORT_FORMS
@@ -24,6 +24,7 @@ _LONG = 14
 """So long a walk is an address whatever it holds, and so no text is walked over many times."""
 
 _IS_ELECTRONIC = re.compile(r"\b(?:ip|e?mail|e ?posta|web|internet|mac|url|kep|cuzdan|sunucu) \Z").search
+_ASKS_FOR_A_NAME = re.compile(r"\b(?:soy)?(?:ad|isim|ism)(?:i|ini|iniz|inizi)?\b").search
 _WEIGHTS = Weights(load("addresses"))
 
 
@@ -73,7 +74,18 @@ def _match(text: Text, token: Token) -> Match | None:
     if token.word in CUES and _IS_ELECTRONIC(text.letters, max(token.start - 12, 0), token.start):
         return None
     walk = walk_from(text, token, lambda _, features: _WEIGHTS.score(features) > LEANING, VOCABULARY.kind)
+    if walk and token.word not in TRIGGERS and _opens_with_a_name(text, walk):
+        return None
     return Match(*walk.span(), "ADDRESS") if walk and _is_an_address(walk) else None
+
+
+def _opens_with_a_name(text: Text, walk: Walk) -> bool:
+    """A reply may say who lives there first. The address then starts from its own street word."""
+    first = next((at for at, (token, _) in enumerate(walk.inside) if token.word in TRIGGERS), 0)
+    opening = walk.inside[:first]
+    if first < 2 or VOCABULARY.kind(opening[0][0].word)[LIST] not in "GWBD" or opening[1][1] == "province":
+        return False
+    return any(token.gap == "," for token, _ in opening[1:]) or bool(_ASKS_FOR_A_NAME(text.question))
 
 
 def _is_an_address(walk: Walk) -> bool:

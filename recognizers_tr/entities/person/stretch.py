@@ -38,7 +38,7 @@ class Stretch:
         second = len(self.words) == 2
         # `A. Kaya`, `O'Neil`, and `Kaya, Ayşe` as in a list.
         initial = len(last.word) == 1 and word.gap in (".", "'")
-        if not (word.gap in _JOINS or initial or (second and word.gap == "," and "l" not in (last.case, word.case))):
+        if not (word.gap in _JOINS or initial or (second and word.gap == "," and self._may_be_inverted(last, word))):
             return False
         # An e-mail address, an IBAN or a code begins here.
         following = self.text.shape[word.end : word.end + 1]
@@ -50,6 +50,11 @@ class Stretch:
             return last.case == "T" or last.word == "de"
         plain = word.kind[FORM] in NEVER_A_NAME or word.kind[CUE] == cues.COMMON
         return not plain or (second and (bool(self.expected) or self.before.kind[CUE] in cues.ANNOUNCING))
+
+    def _may_be_inverted(self, surname: Described, given: Described) -> bool:
+        """In `Ben Defne, Sepetçe'nin asistanıyım` the comma ends the name."""
+        is_spoken = self.before.kind[CUE] in (cues.MINE, cues.MY_NAME, cues.GREETING)
+        return "l" not in (surname.case, given.case) and not (is_spoken and surname.kind[LIST] in "GWBD")
 
     def opening(self) -> list[str]:
         """The features that hold wherever the name ends."""

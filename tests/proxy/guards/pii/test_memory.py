@@ -140,7 +140,7 @@ async def test_a_turn_with_thinking_returns_as_the_model_wrote_it(door, upstream
         name, own, other = placeholders(sent)[:3]
         texts = (
             f"{name}'ye, {own.partition(':')[0]}]'dan ",
-            f"{other.lower()}'e mi? Romanı Selim Korkmaz yazdı. [PERSON_1]",
+            f"{other.lower()}'e mi? Romanı Selim Korkmaz yazdı, {name} Bey. [PERSON_1]",
         )
         call = {"type": "tool_use", "id": f"t{len(written)}", "name": "send", "input": {"to": own, "not": f"{name}'ye"}}
         written.append([thinking(f"{own} gönderilecek."), *({"type": "text", "text": each} for each in texts), call])
@@ -164,6 +164,7 @@ async def test_a_turn_with_thinking_returns_as_the_model_wrote_it(door, upstream
             )
 
     assert content[1]["text"] == f"Ali Korkmaz'a, {IBAN}'ten "
+    assert "yazdı, Ali Bey." in content[2]["text"]
     assert content[3]["input"] == {"to": IBAN, "not": "Ali Korkmaz'a"}
     assert [each["content"] for each in upstream.last["messages"][3::2]] == written[:2]
 

@@ -73,7 +73,7 @@ def test_what_a_result_shows_to_be_an_organisations_is_public(tool, result, valu
         ("lookup", {"müşteri": {"şube": {"telefon": LANDLINE}}}, LANDLINE),
         ("lookup", {"name": f"Op. Dr. {NAME}", "tckn": B}, NAME),
         ("lookup", {"doktor": f"Dr. {NAME}", "cep": MOBILE}, NAME),
-        ("lookup", {"kart": CARD, "detay": {"sube_adresi": ADDRESS}}, ADDRESS),
+        ("lookup", {"kart": CARD, "detay": {"sube": "Moda", "adres": ADDRESS}}, ADDRESS),
         ("get_patient", {"name": f"Dr. {NAME}"}, NAME),
         ("lookup", {"patient_id": 7, "name": f"Dr. {NAME}"}, NAME),
         ("doctor_appointments", [{"name": NAME, "time": "10:30"}], NAME),

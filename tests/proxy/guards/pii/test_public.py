@@ -1,0 +1,114 @@
+"""What is public in the results and documents of many businesses, and what never is."""
+
+import json
+
+import pytest
+
+from proxy.guards.pii.places import places_of
+from recognizers_tr import find
+from tests.proxy.guards.pii.kit import ADDRESS, LANDLINE, MOBILE, assistant, called, echoed, turn_of, user
+from tests.proxy.offline import ask
+from tests.proxy.wire import B
+
+NAME, PRIVATE, MAIL = "Hakan Demirtaş", "Murat Özdemir", "hakan.demirtas@kurum.example"
+CONTACTS = {"adres": ADDRESS, "telefon": LANDLINE}
+BOTH = [ADDRESS, LANDLINE]
+
+# The tool, or `system`; its text; the values that are public. Every other value in it must not be.
+CASES = [
+    ("seller_info", {"unvan": "Yılmaz Halı Ltd. Şti.", **CONTACTS}, BOTH),
+    ("lookup", [{"kurum": "Özel Erciyes Hastanesi", **CONTACTS, "hekimler": [f"Dr. {NAME}"]}], [*BOTH, NAME]),
+    ("lookup", [{"name": "Fen İşleri Müdürlüğü", "type": "birim", "contact": CONTACTS}], BOTH),
+    ("lookup", [{"ad": "Moda", **CONTACTS, "calisma_saatleri": "09-18"}], BOTH),
+    ("odeme_noktalari", [{"ad": "Moda", **CONTACTS}], BOTH),
+    ("get_order", {"alici": PRIVATE, "cep": MOBILE, "pickup_point": {"name": "Moda", **CONTACTS}}, BOTH),
+    ("get_order", {"alici": PRIVATE, "seller": {"name": "Işık Mobilya", **CONTACTS}}, BOTH),
+    ("get_order", {"alici": PRIVATE, "cep": MOBILE, "satici_telefon": LANDLINE, "adres": ADDRESS}, [LANDLINE]),
+    ("get_order", {"recipient": {"name": PRIVATE, "phone": MOBILE}, "courier": {"name": NAME}}, [NAME]),
+    ("get_order", {"alici": PRIVATE, "telefon": MOBILE, "kurye": NAME}, [NAME]),
+    ("claim", {"tckn": B, "eksper": {"ad": NAME, "buro_tel": LANDLINE, "email": MAIL}}, [NAME, LANDLINE, MAIL]),
+    ("claim", {"sigortali": PRIVATE, "tckn": B, "hasar_uzmani": NAME, "office_phone": LANDLINE}, [NAME, LANDLINE]),
+    ("lookup", {"hasta": PRIVATE, "tckn": B, "doktor": f"Dr. {NAME}", "telefon": LANDLINE}, [NAME]),
+    ("get_profile", {"tckn": B, "musteri_temsilcisi": {"ad": NAME, "telefon": LANDLINE}}, [NAME, LANDLINE]),
+    ("find_doctors", [{"name": f"Op. Dr. {NAME}", "phone": LANDLINE, "address": ADDRESS}], [NAME, LANDLINE]),
+    ("escalate", {"ticket": "D-1", "agent": NAME}, [NAME]),
+    ("get_ticket", {"assigned_to": NAME, "created_by": PRIVATE}, [NAME]),
+    ("search", [{"title": f"Bir Ömür: {NAME} Anlatıyor", "isbn": "x"}], [NAME]),
+    ("track", f"Alıcı: {PRIVATE}\nTeslimat birimi: Tezyol Kargo Atakum Şubesi, {LANDLINE}", [LANDLINE]),
+    ("lookup", f"Yetkili servis: Özdemir Teknik, Tel: {LANDLINE}. Teknisyen: {NAME}, cep {MOBILE}.", [LANDLINE]),
+    ("lookup", f"Atandı: Abant Oto Kurtarma ({LANDLINE}). Sürücü {PRIVATE}, {MOBILE}.", [LANDLINE]),
+    ("claim", f"Sigortalı: {PRIVATE} (T.C. {B}). Dosya sorumlusu: hasar uzmanı {NAME}, {MAIL}.", [NAME, MAIL]),
+    (
+        "lookup",
+        f"Hasta: {PRIVATE}\nTC: {B}\nDoktor: Uzm. Dr. {NAME}\nPoliklinik telefonu: {LANDLINE}",
+        [NAME, LANDLINE],
+    ),
+    ("my_appointments", f"5 Ocak 09:40 Kardiyoloji Uzm. Dr. {NAME}", [NAME]),
+    ("", f"Uludağ Sigorta Aracılık Hizmetleri | {ADDRESS} | {LANDLINE} | Teknik personel: {NAME}", [*BOTH, NAME]),
+    ("", f"Yüklenici firma: Işık İnşaat Ltd. Şti.\nAdres: {ADDRESS}\nTel: {LANDLINE}", BOTH),
+    ("", f"Şikâyetleriniz için {LANDLINE} numarasını arayabilirsiniz.", [LANDLINE]),
+    ("", f"Başvurular {ADDRESS} adresinde bulunan müdürlüğümüze yapılır.", [ADDRESS]),
+    ("", f"| Doktor | Hasta |\n|---|---|\n| {NAME} | {PRIVATE} |", [NAME]),
+    ("", f"| Ad Soyad | Sorumlu |\n|---|---|\n| {PRIVATE} | {NAME} |", [NAME]),
+    ("system", f"Belediye asistanısın.\nSu arıza: {LANDLINE}\nBaşkan Yardımcısı: {NAME}", [LANDLINE, NAME]),
+    ("system", 'Şöyle başla: "Merhaba, ben Ada. X Bankası dijital asistanıyım."', ["Ada"]),
+    # A professional beside their own mobile or identity number, or in their employer's file.
+    ("track", {"alici": PRIVATE, "kurye": NAME, "kurye_gsm": MOBILE}, []),
+    ("track", {"alici": PRIVATE, "kurye": NAME, "telefon": MOBILE}, []),
+    ("track", {"courier": {"name": NAME, "contact": {"mobile": MOBILE}}}, []),
+    ("track", f"Alıcı: {PRIVATE}\nKurye: {NAME}\nTel: {MOBILE}", []),
+    ("lookup", {"teknisyen": NAME, "maas": 52000}, []),
+    ("lookup", {"name": f"Dr. {NAME}", "kimlik": {"tckn": B}}, []),
+    # Private people, whatever they do for a living.
+    ("lookup", f"Hasta: emekli doktor {NAME}", []),
+    ("track", f"Teslim alan: Dr. {NAME} (komşusu), {LANDLINE}", []),
+    ("accident", {"other_driver": {"name": f"Dr. {NAME}", **CONTACTS}}, []),
+    ("accident", {"driver": NAME, "sofor": PRIVATE}, []),
+    ("list_lines", [{"assigned_to": NAME}], []),
+    ("book", {"name": NAME}, []),
+    ("product_reviews", [{"name": NAME, "sku": "A1", "comment": "Güzel"}], []),
+    ("lookup", f"Sayın {NAME} paketi teslim aldı. Sayın {PRIVATE} sigorta yaptırdı.", []),
+    ("lookup", {"ad_soyad": NAME, "office_phone": LANDLINE, "company": {"adres": ADDRESS}, "email": MAIL}, []),
+    ("lookup", f"Müşteri: {NAME}\nOfis telefonu: {LANDLINE}", []),
+    ("get_customer", {"unvan": "Yılmaz Halı Ltd. Şti.", **CONTACTS}, []),
+    # A home beside a firm.
+    ("lookup", {"firma": "Tezyol Kargo", "takip_no": "88", "adres": ADDRESS}, []),
+    ("lookup", {"kurum": "Yeşilova Elektrik A.Ş.", "tutar": 310, "adres": ADDRESS}, []),
+    ("get_order", {"servis": {"tarih": "yarın", "adres": ADDRESS}}, []),
+    ("get_order", {"courier": {"name": NAME, "address": ADDRESS}}, [NAME]),
+    ("get_order", {"kurye": {"not": f"{LANDLINE} arandı, açan olmadı"}}, []),
+    ("lookup", f"Yetkili servis yarın {ADDRESS} adresine gelecek.", []),
+    ("lookup", f"Müşteri: {PRIVATE}, Şube: Kadıköy, Adres: {ADDRESS}, Tel: {LANDLINE}", []),
+    ("track", f"Alıcı: {PRIVATE}\nŞube: Kadıköy, Adres: {ADDRESS}", []),
+    ("track", f"Alıcı: {PRIVATE}\nÇıkış: Kadıköy Şubesi, Varış: {ADDRESS}", []),
+    ("track", f"Alıcı: {PRIVATE}\nKadıköy Şubesi | Dağıtımda | {ADDRESS}", []),
+    ("tickets", f"Temsilci: {NAME} | Abone iptal istedi | Alternatif irtibat: {LANDLINE} (ev)", [NAME]),
+    ("", f"Yorum: Değişim için bana {LANDLINE} numarasından ulaşabilirsiniz.", []),
+    ("", f"Siparişimin faturasını {ADDRESS} adresine gönderiniz.", []),
+    ("system", f"Banka asistanısın.\nArayan numara: {LANDLINE}", []),
+]
+
+
+@pytest.mark.parametrize(("tool", "result", "public"), CASES, ids=range(len(CASES)))
+def test_only_what_its_place_shows_to_be_public_is(tool, result, public):
+    text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
+    findings, is_system = find(text), tool == "system"
+
+    places = places_of(text, findings, tool="" if is_system else tool, is_system=is_system)
+
+    found = {text[each.start : each.end]: place.is_public for each, place in zip(findings, places, strict=True)}
+    assert found.keys() >= {each for each in (NAME, PRIVATE, MAIL, *BOTH) if each in text}
+    assert {value for value, is_public in found.items() if is_public} == set(public), text
+
+
+def test_the_bot_introduces_itself():
+    answer = "Ben Defne, Sepetçe’nin dijital asistanıyım."
+    assert ask("Adın ne?", system="Sen Sepetçe'nin asistanı Defne'sin.").hear(answer).text == answer
+
+
+@pytest.mark.parametrize("sample", ["0555 555 55 55", "TR00 0000 0000 0000 0000 0000 00", "ad.soyad@example.com"])
+def test_the_model_may_show_a_format(sample):
+    answer = f"Şu biçimde girin: {sample}"
+    assert ask("Nasıl yazayım?").hear(answer).text == answer
+    assert turn_of(user("Nasıl?"), assistant(answer), user("Tekrar")).hear(answer).text == answer
+    assert sample not in echoed(turn_of(user("Bak"), *called({"ad_soyad": NAME, "bilgi": sample})))
