@@ -33,6 +33,8 @@ class Chain(NamedTuple):
     """A later request may name this answer."""
     grows: bool = False
     """This request adds to what the upstream keeps."""
+    deleted: str | None = None
+    """The response or conversation that this request deletes."""
 
 
 class ApiRequest:

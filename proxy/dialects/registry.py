@@ -9,7 +9,14 @@ from proxy.dialects.embeddings import EmbeddingsRequest
 from proxy.dialects.messages.request import MessagesCount, MessagesRequest
 from proxy.dialects.moderations import ModerationRequest
 from proxy.dialects.responses.request import ResponsesCount, ResponsesRequest
-from proxy.dialects.responses.stored import Compaction, ConversationChange, Deletion, ItemsRead, ResponseRead
+from proxy.dialects.responses.stored import (
+    Compaction,
+    ConversationChange,
+    Deletion,
+    ItemDeletion,
+    ItemsRead,
+    ResponseRead,
+)
 
 CHAT = Dialect({"POST /chat/completions": ChatRequest}, openai_error)
 RESPONSES = Dialect(
@@ -28,7 +35,7 @@ RESPONSES = Dialect(
         "GET /conversations/*/items": ItemsRead,
         "GET /conversations/*/items/*": ItemsRead,
         "DELETE /conversations/*": Deletion,
-        "DELETE /conversations/*/items/*": Deletion,
+        "DELETE /conversations/*/items/*": ItemDeletion,
     },
     openai_error,
 )

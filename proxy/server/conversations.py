@@ -1,7 +1,7 @@
 """Loading and saving what one request's conversation has in the store."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any
 
@@ -42,17 +42,22 @@ class ConversationStore:
     async def save(self) -> None:
         """Only once the upstream has accepted the caller's credential, which the gateway may not have verified."""
         pipeline = self._pipeline
+        if deleted := pipeline.chain.deleted:
+            return await self._change(partial(self._delete, f"upstream:{deleted}"))
         session = pipeline.session_name()
         if not (session or pipeline.context.kept_upstream):
-            return
+            return None
         conversation, changed = pipeline.memory()
         entries = {f"session:{session}": changed} if session and changed else {}
         if pipeline.context.kept_upstream and conversation != self._saved:
             self._saved = conversation
             entries |= self._entries(conversation)
+        if entries:
+            await self._change(partial(self._put, entries))
+
+    async def _change(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         try:
-            if entries:
-                await self._store.briefly(partial(self._put, entries))
+            await self._store.briefly(work)
         except StoreDown:
             self.failed = True
 
@@ -82,3 +87,7 @@ class ConversationStore:
     async def _put(self, entries: dict[str, dict[str, Any]]) -> None:
         for name, fields in entries.items():
             await self._store.put(self._pipeline.context.keys, self._scope, name, fields)
+
+    async def _delete(self, name: str) -> None:
+        for keys in self._keyring:
+            await self._store.delete(keys, self._scope, name)

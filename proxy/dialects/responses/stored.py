@@ -56,7 +56,7 @@ class ConversationChange(Compaction):
         return Chain(conversation=self.named, stored=self.named is None, grows=True)
 
 
-class Deletion(ApiRequest):
+class ItemDeletion(ApiRequest):
     """It is served even if the gateway has lost the conversation."""
 
     api = "stored"
@@ -66,7 +66,12 @@ class Deletion(ApiRequest):
         pass
 
 
-class ItemsRead(Deletion):
+class Deletion(ItemDeletion):
+    def chain(self) -> Chain:
+        return Chain(deleted=self.named)
+
+
+class ItemsRead(ItemDeletion):
     """The guards plant as they did in the conversation, which tells what to take out of the prompt that comes back."""
 
     echoes = True

@@ -55,6 +55,9 @@ class Store:
         sealed = {field: _sealed(cipher, field, value) for field, value in fields.items()}
         await self._backend.put(_key(keys, scope, name), sealed, ttl or self._ttl)
 
+    async def delete(self, keys: Keys, scope: bytes, name: str) -> None:
+        await self._backend.delete(_key(keys, scope, name))
+
     async def briefly(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Wait for `work` only while the store is responsive. Unfinished, it goes on, and shows when it is again."""
         if not self._backend.remote:

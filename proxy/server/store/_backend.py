@@ -23,4 +23,6 @@ class Backend(Protocol):
     async def put(self, key: bytes, fields: Sealed, ttl: int) -> None:
         """Set these fields and leave the entry's others."""
 
+    async def delete(self, key: bytes) -> None: ...
+
     async def close(self) -> None: ...

@@ -60,6 +60,12 @@ class LocalBackend:
         except sqlite3.Error:
             raise StoreDown from None
 
+    async def delete(self, key: bytes) -> None:
+        try:
+            self._database.execute("DELETE FROM entries WHERE key = ?", (key,))
+        except sqlite3.Error:
+            raise StoreDown from None
+
     async def close(self) -> None:
         self._database.close()
 

@@ -39,6 +39,12 @@ class ValkeyBackend:
         except self._errors:
             raise StoreDown from None
 
+    async def delete(self, key: bytes) -> None:
+        try:
+            await self._client.delete(_named(key))
+        except self._errors:
+            raise StoreDown from None
+
     async def close(self) -> None:
         await self._client.aclose()
 

@@ -70,6 +70,21 @@ async def test_two_replicas_serve_alternate_turns_and_one_restarts(store, start,
     assert A not in str(kept)
 
 
+@pytest.mark.parametrize("shared", [False, True], ids=["local", "valkey"])
+@pytest.mark.parametrize(("status", "afterwards"), [(200, 400), (404, 200)])
+async def test_a_deleted_response_leaves_the_store_once_the_upstream_agrees(
+    shared, status, afterwards, store, start, upstream
+):
+    door = await start(store={"url": store.url} if shared else {})
+    await door.hear("responses", f"TC {A}")
+    upstream.answers({"deleted": status == 200}, status=status)
+    async with door.http.delete(f"{door.url}/responses/r1") as deletion:
+        assert deletion.status == status
+    upstream.handler = None
+
+    assert (await door.post("responses", follow_up("Devam", previous_response_id="r1"))).status == afterwards
+
+
 @pytest.mark.usefixtures("remembering")
 async def test_with_the_store_down_a_chain_is_refused_and_the_rest_goes_on(store, start, upstream):
     door = await start(store={"url": store.url})
