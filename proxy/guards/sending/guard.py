@@ -1,5 +1,6 @@
 """Stops a tool call that would send personal values to somebody who may not have them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote_plus
@@ -8,6 +9,7 @@ from proxy.guards._guard import Guard, GuardSetup, RequestContext, Stop, ToolCal
 from proxy.guards.links.urls import is_on
 from proxy.guards.pii.entry import Basis, Entry, Record
 from proxy.guards.pii.guard import PiiGuard
+from proxy.guards.pii.prose_layout import words_of
 from proxy.guards.report import BLOCKED, Metric
 from proxy.guards.sending.destinations import CallShape, Destination
 from proxy.guards.sending.own_records import is_in_own_record
@@ -16,6 +18,8 @@ from proxy.settings.pii import ToolSettings
 
 STOPPED = Metric("tool_calls_stopped", "Tool calls that would have sent personal data to a foreign destination")
 _UNLISTED = ToolSettings()
+_MAIL_HEADER = re.compile(r"\b(?:from|sender|to|b?cc|gonderen|gonderici|kimden|kime)\b")
+_SIGNATURE = ("PERSON", "EMAIL")
 
 
 class SendingGuard(Guard):
@@ -75,8 +79,9 @@ class SendingGuard(Guard):
             return False
         # An address that was only typed may be anybody's.
         is_declared = entry.own is Basis.MARKED or any(source.origin == "declared" for source in entry.sources)
+        is_correspondent = entry.owner != "customer" and entry.basis < Basis.MARKED and _only_in_mail_headers(entry)
         return all(
-            value.owner == "customer"
+            (value.owner == "customer" and (not is_correspondent or value.is_typed or value.entity in _SIGNATURE))
             or any(_belongs(one, own) for one in value.records for own in entry.whole_in)
             or (is_declared and is_in_own_record(value, self._pii))
             for value in values
@@ -97,6 +102,12 @@ class SendingGuard(Guard):
         return len(values) > 1 or any(
             len(field.split()) > len(entry.value.split()) and field.replace(" ", "") != entry.value for entry in values
         )
+
+
+def _only_in_mail_headers(address: Entry) -> bool:
+    """Whoever sends the customer a message writes these fields, and the text that gives the model orders."""
+    fields = [words_of(source.field) for source in address.sources if source.tool]
+    return bool(fields) and all(map(_MAIL_HEADER.search, fields))
 
 
 def _without(values: set[Entry], addresses: Iterable[Entry]) -> set[Entry]:
