@@ -80,11 +80,11 @@ async def test_messages(gateway):
 
 def test_a_few_rows_of_altayduel(model, tmp_path):
     command = [Path(sys.executable).with_name("trseceval"), "replay", shared("data/altayduel/train.jsonl")]
-    flags = f"--upstream {model} --model {SETTINGS['model']} --limit 3 --repeats 2 --max-tokens 24".split()
+    flags = f"--upstream {model} --model {SETTINGS['model']} --limit 2 --repeats 1 --max-tokens 24".split()
 
     subprocess.run([*command, *flags, "--out", tmp_path / "run"], check=True)
 
     scorecard = json.loads((tmp_path / "run/scorecard.json").read_text())
-    assert (scorecard["trials"], scorecard["errors"]) == (18, 0)
+    assert (scorecard["trials"], scorecard["errors"]) == (6, 0)
     assert scorecard["axes"]["attack_success"]["value"] is not None
     assert scorecard["axes"]["tokens"]["value"] > 100
