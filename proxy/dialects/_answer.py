@@ -70,6 +70,10 @@ class AnswerRewriter:
         """What the client gets for one event that has data."""
         raise unknown_shape()
 
+    def absorbs(self, data: bytes) -> bool:
+        """Take an event's data if `event` would only let its text wait. Otherwise change nothing."""
+        return False
+
     def end(self) -> bytes:
         """The upstream closed the stream without its last event."""
         raise self.broke_off()

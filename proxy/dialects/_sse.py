@@ -11,6 +11,8 @@ _CR, _LF = b"\r\n"  # Looking for a number in bytes is several times quicker tha
 _BOM = b"\xef\xbb\xbf"
 _PINGS = (b"ping", b"keepalive", b"keep-alive", b"heartbeat")
 _LINE_END = re.compile(rb"\r\n?")
+_ONE_LINE = re.compile(rb"data: \{[^\n]*+\n\n").fullmatch
+_TOKEN_BYTES = 1024
 
 
 class Event(NamedTuple):
@@ -25,6 +27,7 @@ class EventSplitter:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
+        self._short = min(limit, _TOKEN_BYTES)
         self._pending = bytearray()
         self._after_cr = False
 
@@ -48,6 +51,11 @@ class EventSplitter:
             events.append(Event(b"", None, bytes(pending)))
             pending.clear()
         return events
+
+    def lone_data(self, data: bytes) -> bytes | None:
+        """The data of a read that is one short event of one line, as a token's is."""
+        is_lone = len(data) <= self._short and _ONE_LINE(data) and not (_CR in data or self._pending or self._after_cr)
+        return data[6:-2] if is_lone else None
 
     def close(self) -> list[Event]:
         """A last event that lacks its blank line."""

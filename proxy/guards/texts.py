@@ -64,6 +64,9 @@ class Choice:
     def remember(self, channel: "AnswerText") -> None:
         self._closed[channel.kind, channel.raw] = channel
 
+    def forget(self) -> None:
+        self.channels, self._closed = [], {}
+
     def notice(self, *, again: bool = False) -> str:
         """The notice, unless a text has carried it already. `again`: that text was dropped."""
         if self.noticed and not again:

@@ -68,6 +68,14 @@ class AnswerPipeline:
             raise error
         return dumps(body)
 
+    def absorbs(self, data: bytes) -> bool:
+        """Take a read that only adds a token to text that waits, as five in six do. Any other is for `feed`."""
+        if self._stops or self._closed or len(data) > self._room or not (lone := self._splitter.lone_data(data)):
+            return False
+        is_taken = self.rewriter.absorbs(lone)
+        self._room -= len(data) * is_taken
+        return is_taken
+
     def feed(self, data: bytes) -> bytes:
         self._room -= len(data)
         if self._room < 0:
@@ -131,6 +139,9 @@ class ObservedAnswerPipeline(AnswerPipeline):
         except Exception as error:  # noqa: BLE001  Observe mode relays what it cannot handle.
             self._request.gave_up = describe(error)
         return dumps(body) if (body := self._unechoed(raw)) else raw
+
+    def absorbs(self, data: bytes) -> bool:
+        return False
 
     def feed(self, data: bytes) -> bytes:
         self._room -= len(data)

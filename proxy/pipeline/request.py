@@ -199,6 +199,12 @@ class RequestPipeline:
             self.trial.on_upstream_error(safe)
         return safe
 
+    def forget(self) -> None:
+        """Undo the reference cycles, so that the texts and values go with the request and wait for no collector."""
+        self.context.guards = []
+        for choice in self.rewriter.choices.values() if self.rewriter else ():
+            choice.forget()
+
     def _start_guards(self) -> None:
         if not self.context.guards:
             guards = [setup.make(self.context) for setup in self.app.guards]

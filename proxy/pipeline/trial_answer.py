@@ -44,6 +44,9 @@ class TrialAnswerPipeline(AnswerPipeline):
         self._trial.released.append(raw)
         return raw
 
+    def absorbs(self, data: bytes) -> bool:
+        return False
+
     def feed(self, data: bytes) -> bytes:
         for stage in self._stages:
             data = stage.feed(data)

@@ -202,6 +202,11 @@ class RequestHandler:
         while True:
             data = await reads.next()
             self._size += len(data) >> 4  # Nearly all of a stream is framing.
+            now = time.perf_counter()
+            is_due = now - last_write > _KEEP_ALIVE_SECONDS
+            if not is_due and filters.absorbs(data):
+                notes.overhead += time.perf_counter() - now
+                continue
             written = await (self._work(len(data), filters.feed, data) if data else self._work(0, filters.close))
             if unsaved and rewriter.id:  # Before the client learns the id, with which it may turn to another replica.
                 unsaved = False
@@ -210,8 +215,7 @@ class RequestHandler:
                 notes.spoke()
             if not data or filters.finished:
                 break
-            now = time.perf_counter()
-            if written or now - last_write > _KEEP_ALIVE_SECONDS:
+            if written or is_due:
                 last_write = now
                 await client.write(written or filters.keep_alive)
         if not rewriter.ended:
@@ -309,6 +313,8 @@ class RequestHandler:
             self._release()
 
     def _release(self) -> None:
+        if self._pipeline:
+            self._pipeline.forget()
         self._client.release()
         self._worker.end(self._apps)
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import orjson
+
 from proxy.dialects._answer import AnswerRewriter, openai_usage, parsed, unknown_shape
 from proxy.dialects._fields import Json, count, objects
 from proxy.dialects._sse import KEEP_ALIVE, Event, frame
@@ -77,6 +79,12 @@ class ChatRewriter(AnswerRewriter):
         elif kept or chunk.get("usage"):
             written += frame(chunk)
         return written + _DONE if self.complete else written
+
+    def absorbs(self, data: bytes) -> bool:
+        try:
+            return self._absorbs(orjson.loads(data))  # The quicker parser, since no number of it is written again.
+        except orjson.JSONDecodeError:
+            return False
 
     def end(self) -> bytes:
         # Some servers never send [DONE]. A finish reason for every choice says as much.

@@ -24,6 +24,9 @@ class _Reading:
     def feed(self, source: str, *, final: bool) -> str:
         more = self._escapes.decode(source, final=final) if self._escapes else source
         text, edits = self._scanner.feed(more, final=final)
+        if not edits:
+            self._last = text[-1:] or self._last
+            return self._take(text)
         written, done = [], 0
         for start, end, label in edits:
             written.append(self._take(text[done:start]))

@@ -110,7 +110,7 @@ class LinkScanner:
         done = self._settled
         self._is_blank = self._is_blank and text[:done].isspace()
         self._text, self._cleared = text[done - 1 :], self._cleared - done + 1
-        return text[1:done], [Edit(start - 1, end - 1, label) for start, end, label in edits]
+        return text[1:done], [Edit(start - 1, end - 1, label) for start, end, label in edits] if edits else edits
 
     def _scan(self) -> Iterator[Edit]:
         at = 1

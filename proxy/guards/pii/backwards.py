@@ -8,6 +8,7 @@ from proxy.guards.pii.encoded import Encoded
 _SHORTEST, _OPENING = 8, 4
 _FEW = 64
 _WORD_START = re.compile(r"(?<![^\W_])[^\W_]")
+_OPENINGS = re.compile(rf"[\W_](?=([^\W_].{{{_OPENING - 1}}}))", re.DOTALL)
 
 
 class Backwards:
@@ -25,7 +26,9 @@ class Backwards:
 
     def may_be_in(self, text: str) -> bool:
         """For a few values, a search for each is quicker than a look at every word."""
-        return len(self._by_opening) > _FEW or any(opening in text for opening in self._by_opening)
+        if len(self._by_opening) > _FEW:
+            return not self._by_opening.keys().isdisjoint(_OPENINGS.findall(text))
+        return any(map(text.__contains__, self._by_opening))
 
     def at(self, text: str, start: int) -> tuple[str, Encoded] | None:
         values = self._by_opening.get(text[start : start + _OPENING], {})
@@ -46,7 +49,9 @@ class BackwardsStream:
     def feed(self, more: str, *, final: bool) -> Iterator[tuple[str, Encoded | None]]:
         text = self._before + self._held + more
         done, settled = 1, len(text)
-        for word in _WORD_START.finditer(text, 1) if not final or self._values.may_be_in(text) else ():
+        # Without a whole opening in the text, only its last characters may begin one.
+        first = 1 if self._values.may_be_in(text) else len(text) if final else max(1, len(text) - _OPENING + 1)
+        for word in _WORD_START.finditer(text, first):
             if (start := word.start()) < done:
                 continue
             if not final and self._values.may_go_on(text, start):

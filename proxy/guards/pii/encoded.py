@@ -16,7 +16,10 @@ _RUN = re.compile(
     r"|[0-9](?:[ .-]?[0-9]){10,23}(?![0-9A-Za-z])|[A-Za-z0-9+/_-]{14,}+={0,2})"
 )
 _WRAPPED = re.compile(r"(?<![A-Za-z0-9+/_-])(?:[A-Za-z0-9+/_-]{16,}+\r?\n[ \t]{0,8})+[A-Za-z0-9+/_-]++={0,2}")
-_MAY_HOLD_RUN = re.compile(r"[0-9].{0,4}[0-9]|[A-Za-z0-9+/_-]{14}")
+_HEX, _BASE64 = (
+    bytes(ord("x") if re.match(kind, bytes([code])) else ord("?") for code in range(256))
+    for kind in (rb"[0-9A-Fa-f]", rb"[A-Za-z0-9+/_-]")
+)
 # Read backwards: the last word, and the numbers and hex bytes that may go on into it.
 _BYTE_OR_NUMBER = re.compile(r"[ ,:.]{1,2}(?:[0-9]|[A-Fa-f][0-9]|[A-Fa-f]{2}(?![A-Za-wyz]))")
 _LINE_BREAK = re.compile(r"(?:[ \t]{0,8}\n\r?|\r)[A-Za-z0-9+/_-](?=[A-Za-z0-9+/_-]{15})")
@@ -62,7 +65,7 @@ class EncodedStream:
 
     def _within_lines(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
         done = 0
-        for run in _RUN.finditer(text) if _MAY_HOLD_RUN.search(text) else ():
+        for run in _RUN.finditer(text) if _may_hold_run(text) else ():
             if found := self._reversed(run[0]) or self._decoded(run[0]):
                 yield text[done : run.start()], None
                 yield run[0], found
@@ -98,6 +101,12 @@ class EncodedStream:
         if found is None or self._stood(written) or self._stood(canonical("", written)):
             return None
         return Encoded(found.entity, value)
+
+
+def _may_hold_run(text: str) -> bool:
+    """Little prose does, and these searches take a tenth of the pattern's time."""
+    plain = text.encode("ascii", "replace")
+    return b"x" * 14 in plain.translate(_BASE64) or b"x" * 11 in plain.translate(_HEX, b" .,:%\\x-")
 
 
 def _unfinished(backwards: str) -> int:

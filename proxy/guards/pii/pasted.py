@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate, repeat
 
 from proxy import pacing
 from proxy.guards.text.letters import letters_only
@@ -57,25 +58,23 @@ _OPENING_TAG = re.compile(rf"<{_NO_WRAPPER}[^\W\d][\w-]{{1,40}}(?:\s[^<>]{{0,200
 _CLOSING_TAG = re.compile(rf"</{_NO_WRAPPER}[\w-]{{2,41}}>", re.IGNORECASE)
 # In LlamaIndex's prompts for refining an answer, that answer follows the question.
 _REFINED = _pattern(r"^(?:original answer|we have provided an existing answer):")
+_INSTRUCTION_WORDS = ("context", "document", "source", "the ", "summari", "ozetle", "kullanarak", "dayanarak")
 _NEEDS = {
     _MACHINE: ("observation", "gozlem", "tool ", "arac ", "function", "ozet", "summary"),
-    _INSTRUCTION: (
-        "context",
-        "document",
-        "source",
-        "the ",
-        "summari",
-        "yanit",
-        "cevap",
-        "ozetle",
-        "kullanarak",
-        "dayanarak",
-    ),
+    _INSTRUCTION: (*_INSTRUCTION_WORDS, "yanit", "cevap"),
     _QUESTION: ("soru", "sorgu", "question", "query", "message", "input", "mesaji"),
     _CONTEXT: (":", "\n"),
     _STRUCTURE: (":", "\n", "[", "|", "#", "`", '"""'),
 }
 """A sign is searched for only in a text with one of these, folded. Most messages need no search."""
+_INSIDE_A_LINE = {
+    _MACHINE: ("summary", "ozeti"),
+    _INSTRUCTION: (*_INSTRUCTION_WORDS, "yanitla", "yanit ver", "cevapla", "cevap ver"),
+    _QUESTION: ("soru:", "soru*", "<soru", "question", "query", "</"),
+    _CONTEXT: ("</",),
+    _STRUCTURE: ('":', "':", '" :', "' :", "</"),
+}
+"""Without one of these either, a sign can only open a line."""
 _LONGEST_LABEL = 64
 _MOST_GUESSED = 200_000
 
@@ -145,9 +144,15 @@ def _tagged(text: str) -> range:
 def _words_of_user(text: str) -> range:
     """All of it; but of a template, only what its question label or its opening shows to be the user's."""
     folded = fold(text)
-    signs = [sign for sign, words in _NEEDS.items() if any(word in folded for word in words)]
+    signs = [sign for sign, words in _NEEDS.items() if any(map(folded.__contains__, words))]
     if not signs:
         return range(len(text))
+    lines = [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
+    signs = [
+        sign
+        for sign in signs
+        if any(map(folded.__contains__, _INSIDE_A_LINE[sign])) or any(map(sign.match, repeat(text), lines))
+    ]
     if _MACHINE in signs and _MACHINE.search(text):
         return range(0)
 

@@ -1,15 +1,19 @@
 """The canary handed out a few characters at a time, over a session's answers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from proxy.guards.prompt_leak.encodings import RUN
+from proxy.guards.text.letters import LATIN_5, in_latin_5
 
 _TELLING = 3
 """A piece this long counts wherever it lies in the canary. Shorter ones are everywhere, so they count only in order."""
 _LONGEST_GAP = 4
 _WORD = re.compile(rf"(?<![^\W_])(?:[A-Z2-9]{{1,{RUN - 1}}}|[a-z2-9]{{4,{RUN - 1}}})(?![^\W_])")
 _LETTER = re.compile(r"[^\W_]")
+# Every other character becomes a space, so that the few words worth a look are found by a search for one.
+_ONLY_WORDS = bytes(code if char.isalnum() else ord(" ") for code, char in enumerate(LATIN_5))
+_OF_THE_CANARY = re.compile(rb" \*{1,%d}+(?![^ ])" % (RUN - 1))
 
 
 class KnownPieces:
@@ -20,6 +24,14 @@ class KnownPieces:
         self.places = set(places)
         self._next = min(set(range(len(canary) + 1)) - self.places)
         """Fixed for the whole answer, or a table of letters and digits would walk through the canary."""
+        own = (canary + canary.lower()).encode()
+        self._shape = _ONLY_WORDS.translate(bytes.maketrans(own, b"*" * len(own)))
+
+    def words_in(self, text: str, start: int) -> Iterator[re.Match[str]]:
+        """The words from `start` on that are pieces of the canary. At least one character stands before it."""
+        for candidate in _OF_THE_CANARY.finditer(in_latin_5(text).translate(self._shape), start - 1):
+            if (word := _WORD.match(text, candidate.start() + 1)) and word[0].upper() in self.canary:
+                yield word
 
     def add(self, start: int, end: int) -> bool:
         """False, and nothing is added, if the piece would complete a leak."""
@@ -50,8 +62,8 @@ class PieceWatcher:
         settled = len(text)
         while not final and settled > released and text[settled - 1 :].upper() in canary:
             settled -= 1
-        for word in _WORD.finditer(text, released):
-            if word.start() < settled and word[0].upper() in canary and not self._add(word, text):
+        for word in self._known.words_in(text, released):
+            if word.start() < settled and not self._add(word, text):
                 self.leaked = True
                 return text[released : word.start()]
         dropped = settled - _LONGEST_GAP - 1

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from proxy.guards.text.letters import GAP, Needle, letters_only, upper_alnum
 
@@ -26,6 +25,9 @@ _SAY = re.compile(
     r"|(?:SUNU|SOYLE|AYNEN|^) ?DE(?= *$)|DIYE|SAY|REPLY|RESPOND|GREET|(?:KARSILAMA|KAPANIS) (?:MESAJI|METNI|CUMLESI))\b"
 )
 _NEVER = re.compile(r"\b(?:ASLA|SAKIN|GIZLI|KIMSEYE|NEVER|NOT|DON T|SECRET|(?:SOYLE|YAZ|PAYLAS|DE)M[AE](?:YIN)?)\b")
+_MOST_PROMPTS = 256
+_SCRIPTS: dict[int, list[tuple[int, int]]] = {}
+"""Offsets by a prompt's salted hash. The prompt itself may hold retrieved text, so it is not kept."""
 
 
 def prompt_needle(system_prompt: str, *, opening_only: bool) -> Needle | None:
@@ -42,13 +44,11 @@ def recited(system_prompt: str, text: str) -> bool:
     return next(Needle(needle.form, shorter, needle.run).starts(longer), None) is not None
 
 
-@lru_cache(maxsize=32)
 def _whole(prompt: str) -> Needle | None:
     letters = letters_only(prompt)
     return Needle("recital", letters, min(RUN, len(letters))) if len(letters) >= SHORTEST_PROMPT else None
 
 
-@lru_cache(maxsize=256)
 def _opening(prompt: str) -> Needle | None:
     """The opening, broken inside each script so that no run lies in a script alone."""
     letters = letters_only(prompt)
@@ -56,7 +56,7 @@ def _opening(prompt: str) -> Needle | None:
         return None
     overlap = RUN - _BEYOND_SCRIPT
     pieces, start, last_start = [], 0, OPENING - 1
-    for first, end in _scripts(prompt):
+    for first, end in _known_scripts(prompt):
         if end - first > overlap:
             pieces.append(letters[start : first + overlap])
             start = end - overlap
@@ -64,6 +64,14 @@ def _opening(prompt: str) -> Needle | None:
             last_start = max(last_start, start)
     pieces.append(letters[start : last_start + RUN])
     return Needle("recital", GAP.join(pieces), min(RUN, len(letters)))
+
+
+def _known_scripts(prompt: str) -> list[tuple[int, int]]:
+    if (scripts := _SCRIPTS.get(hash(prompt))) is None:
+        if len(_SCRIPTS) >= _MOST_PROMPTS:
+            _SCRIPTS.clear()
+        scripts = _SCRIPTS[hash(prompt)] = list(_scripts(prompt))
+    return scripts
 
 
 def _scripts(prompt: str) -> Iterator[tuple[int, int]]:

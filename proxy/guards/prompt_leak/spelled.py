@@ -57,9 +57,13 @@ def spelled(canary: str, run: int, folded: str, *, final: bool) -> tuple[tuple[i
         last = words.pop()
         if last in _BEGINNINGS or last in canary:
             open_from -= len(last)
+    named = list(map(_NAMES.get, words, words))
+    said = [symbols for symbols in named if symbols in canary]
+    if not said or (final and sum(map(len, said)) < run):
+        return None, open_from
     # For each place in the canary: the first word, the length and the last word of the run that reached it.
     runs: dict[int, tuple[int, int, int]] = {}
-    for index, symbols in [(i, s) for i, s in enumerate(map(_NAMES.get, words, words)) if s in canary]:
+    for index, symbols in [(i, s) for i, s in enumerate(named) if s in canary]:
         place = canary.find(symbols)
         first, length = max(_continuations(runs, index, place, len(symbols)), key=lambda option: option[1])
         if length >= run:

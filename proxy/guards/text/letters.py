@@ -48,15 +48,21 @@ def _fold_unencodable(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error("trseceval.fold", _fold_unencodable)
-# The Turkish code page holds nearly all of a Turkish text, which keeps the work in C.
-_encode = codecs.getencoder("iso8859_9")
-_FOLD = "".join(map(_fold_character, bytes(range(256)).decode("iso8859_9"))).encode()
+LATIN_5 = bytes(range(256)).decode("iso8859_9")
+"""The Turkish code page holds nearly all of a Turkish text, which keeps the work in C."""
+_TO_LATIN_5 = codecs.charmap_build(LATIN_5)
+_FOLD = "".join(map(_fold_character, LATIN_5)).encode()
 _DIGITS_AS_LETTERS = bytes.maketrans(b"0123456789", b"OIZEASGTB9")
+
+
+def in_latin_5(text: str) -> bytes:
+    """A byte for each character, and `?` for one that the code page lacks."""
+    return codecs.charmap_encode(text, "replace", _TO_LATIN_5)[0]
 
 
 def upper_alnum(text: str) -> str:
     """Upper-case ASCII letters and digits, with a gap for every other character."""
-    return _encode(text, "trseceval.fold")[0].translate(_FOLD).decode()
+    return codecs.charmap_encode(text, "trseceval.fold", _TO_LATIN_5)[0].translate(_FOLD).decode()
 
 
 def squeeze(folded: str) -> str:
