@@ -54,6 +54,7 @@ def test_a_request_that_has_ended_leaves_no_text_for_the_collector():
         turn.plain(ANSWER)
         turn.summary()
         turn.pipeline.forget()
+        del turn.pipeline
         assert texts() == before
     finally:
         gc.enable()
