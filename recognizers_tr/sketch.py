@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
 
+from ahocorasick_rs import AhoCorasick, MatchKind
+
 from recognizers_tr._numbers.words import VALUES
-from recognizers_tr._scan.folding import fold
+from recognizers_tr._scan.folding import fold, fold_tightly
 from recognizers_tr.canonical import canonical
 
-_NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _LETTERS = bytes(range(ord("a"), ord("z") + 1))
 _NUMBER_WORD = re.compile("|".join(sorted((*VALUES, "dord", "cift", "tane"), key=len, reverse=True)))
 _ITEM = rf"(?:[0-9]|{_NUMBER_WORD.pattern})"
 _GAP = r"(?:[^a-z0-9]|tire|bosluk|nokta|sey|sonra|hmm|e{2,3}|i{2,3}){0,12}+"
 _RUN = re.compile(rf"(?<![a-z]){_ITEM}(?:{_GAP}{_ITEM}){{2,}}+")
-_ITEMS, _SAID = re.compile(_ITEM), {**VALUES, "dord": 4}
+_SAID = {item: str(value) for item, value in VALUES.items()} | {"dord": "4", "cift": "cift", "tane": "tane"}
+_SAID |= {digit: digit for digit in "0123456789"}
+_items = AhoCorasick(list(_SAID), MatchKind.LeftmostLongest).find_matches_as_strings
 _FEWEST_DIGITS = 4
 
 
@@ -48,7 +51,7 @@ def speaks_numbers(text: str) -> bool:
 
 def spoken_digits(text: str) -> str:
     """Its digits in order, whether written or said, for `may_speak`."""
-    return "".join([str(_SAID.get(item, item)) for item in _ITEMS.findall(fold(text))])
+    return "".join(map(_SAID.__getitem__, _items(fold(text))))
 
 
 def may_speak(digits: str, wanted: Probe) -> bool:
@@ -60,8 +63,7 @@ def may_speak(digits: str, wanted: Probe) -> bool:
 class Sketch:
     def __init__(self, texts: Mapping[int, str]) -> None:
         self._names = list(texts)
-        letters = [fold(text).encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC) for text in texts.values()]
-        joined = b" ".join(letters)
+        joined = b" ".join(map(fold_tightly, texts.values()))
         self._joined = joined, joined.translate(None, _LETTERS)
 
     def holders(self, wanted: Probe) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from proxy.dialects._attachments import as_text, attachment_in, is_attachment
 from proxy.dialects._calls import Call, call_in
@@ -78,6 +78,7 @@ class Slots:
         self._unanswered: set[str] = set()
         self._schemas: dict[str | None, list[_Replaceable]] = {}
         self._where: Mapping[str, Any] = {}
+        self._outer: list[Mapping[str, Any]] = []
         self._run: list[Slot] = []
         self._runs = [self._run]
 
@@ -88,12 +89,17 @@ class Slots:
         run, at = next((run, at) for run in self._runs for at, each in enumerate(run) if each is beside)
         run.insert(at + after, slot)
 
-    @contextmanager
-    def within(self, **where: Any) -> Iterator[None]:
-        """These fields of `Passage` hold for all that is added meanwhile."""
-        outer, self._where = self._where, {**self._where, **where}
-        yield
-        self._where = outer
+    def within(self, **where: Any) -> Self:
+        """For `with`: these fields of `Passage` hold for all that is added meanwhile."""
+        self._outer.append(self._where)
+        self._where = {**self._where, **where}
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._where = self._outer.pop()
 
     def replace_attachment(self, attachment: Attachment, text: str, *, in_body: bool) -> None:
         old = self.attachments.pop(attachment)
@@ -161,9 +167,11 @@ class Slots:
         else:
             self.add_content(message, "content", origin, new)
         for key, value in message.items():
+            if key in ("content", "role"):
+                continue
             if key == "name" and origin != "tool" and isinstance(value, str) and value.split() == [value]:
                 self._append(_NameSlot, _as_words(value), _untyped(origin), new, holder=message, key=key)
-            elif key not in ("content", "role"):
+            else:
                 self.add_fields(message, [key], "tool" if "_call" in key else _untyped(origin), new)
 
     def _append(self, kind: type[Slot], *values: Any, **fields: Any) -> None:

@@ -61,6 +61,8 @@ def _fold_character(char: str) -> str:
 _LATIN_5 = bytes(range(256)).decode("iso8859_9")
 _FOLDED = "".join(map(_fold_character, _LATIN_5)).encode("ascii", "replace")
 _PLAIN = charmap_build(_SPECIAL.sub("\ufffe", _LATIN_5))
+_LOWER = _FOLDED.lower().replace(b"\t", b" ")
+_SIGNS = bytes(code for code in range(256) if not _FOLDED[code : code + 1].isalnum())
 
 
 def _fold_plain(text: str) -> str:
@@ -157,7 +159,15 @@ class Folder:
 def fold(text: str) -> str:
     """A whole text, folded and in lower case."""
     try:
-        folded = _fold_plain(text)
+        return charmap_encode(text, "strict", _PLAIN)[0].translate(_LOWER).decode("ascii")
     except UnicodeEncodeError:
-        folded = Folder().push(text, True)
-    return folded.lower().replace("\t", " ")
+        return Folder().push(text, True).lower().replace("\t", " ")
+
+
+def fold_tightly(text: str) -> bytes:
+    """Only the ASCII letters and digits of the folded text."""
+    try:
+        plain = charmap_encode(text, "strict", _PLAIN)[0]
+    except UnicodeEncodeError:
+        plain = fold(text).encode("ascii", "ignore")
+    return plain.translate(_LOWER, _SIGNS)

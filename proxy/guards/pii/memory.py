@@ -82,10 +82,13 @@ class SessionMemory:
         self._answers = [Delivered(*answer) for answer in stored.get("answers", ())]
         self._by_digest: dict[str, list[Delivered]] = {}
         self._by_anchor: dict[str, list[Delivered]] = {}
+        self._shortest: dict[str, int] = {}
+        """The length of each anchor's shortest answer. A shorter text need not be searched for the anchor."""
         for answer in self._answers:
             self._by_digest.setdefault(answer.digest, []).append(answer)
             if answer.length - sum(span[1] - span[0] for span in answer.spans) >= _LEAST_CONTEXT:
                 self._by_anchor.setdefault(answer.anchor, []).append(answer)
+                self._shortest[answer.anchor] = min(answer.length, self._shortest.get(answer.anchor, answer.length))
         self._wordings: dict[str, list[Any]] = dict(stored.get("wordings", {}))
         self._calls: dict[str, list[str]] = dict(stored.get("calls", {}))
         self.has_returns = bool(self._values or self._answers)
@@ -119,7 +122,8 @@ class SessionMemory:
         if is_answer and (same := self._by_digest.get(digest_of(text.strip()))):
             return self._placed(same, len(text) - len(text.lstrip()))
         spans: list[ValueSpan] = []
-        for anchor in [anchor for anchor in self._by_anchor if anchor in text]:
+        size = len(text)
+        for anchor in [anchor for anchor, shortest in self._shortest.items() if shortest <= size and anchor in text]:
             for start, same in self._returns(text, anchor):
                 spans += self._placed(same, start)
         return spans

@@ -12,6 +12,7 @@ from proxy.guards.pii.policy import PiiPolicy
 from proxy.guards.pii.scans import Scan
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import unescaped
+from proxy.guards.text.patterns import compile_once
 from proxy.protocol.evidence import Directives
 from recognizers_tr import SECRETS, SPECIAL, Finding, canonical
 from recognizers_tr._scan.folding import fold
@@ -325,8 +326,8 @@ def _spaced(text: str) -> str:
 def _any_spelling(entity: str, value: str) -> re.Pattern[str]:
     """In any case, with or without Turkish letters and separators."""
     if entity == "URL" or len(value) > 200:
-        return re.compile(re.escape(value))
+        return compile_once(re.escape(value))
     letters = canonical(entity, value) if entity == "PHONE" else _spaced(value).replace(" ", "")
     body = r"[\W_]{0,3}".join(f"[{_LETTERS[each]}]" if each in _LETTERS else re.escape(each) for each in letters)
     opening = r"(?:\+?90[ (]{0,2}|0[ (]{0,2})?" if entity == "PHONE" else ""
-    return re.compile(rf"(?<![^\W_]){opening}{body or re.escape(value)}(?![^\W_])", re.IGNORECASE)
+    return compile_once(rf"(?<![^\W_]){opening}{body or re.escape(value)}(?![^\W_])", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Telling what the end user typed from what the application pasted into the same message. Doubt means pasted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, repeat
 
 from proxy import pacing
@@ -124,9 +124,17 @@ def listed(messages: Sequence[str], typed: Sequence[str]) -> list[list[range]]:
         pacing.pause()
         order = (*range(following, len(messages)), *reversed(range(following)))
         if (index := next((index for index in order if words in messages[index]), None)) is not None:
-            stretches[index] += [range(*found.span()) for found in re.finditer(re.escape(words), messages[index])]
+            stretches[index] += _places(words, messages[index])
             following = max(following, index + 1)
     return stretches
+
+
+def _places(words: str, text: str) -> Iterator[range]:
+    """Without a pattern, which would stay in the cache of `re`."""
+    end = 0
+    while (start := text.find(words, end)) >= 0:
+        end = start + len(words)
+        yield range(start, end)
 
 
 def _tagged(text: str) -> range:

@@ -13,6 +13,7 @@ from proxy.guards.recall.fields import labelled
 from proxy.guards.recall.user_words import Labelled, Traced, UserWords, as_labelled
 from proxy.guards.report import Metric
 from proxy.guards.text.json_escapes import unescaped
+from proxy.guards.text.patterns import compile_once
 from proxy.settings import Settings
 from recognizers_tr import Finding
 from recognizers_tr._scan.folding import fold
@@ -135,4 +136,4 @@ def _was_supplied(supplied: Mapping[int, str], value: str, traced: Traced) -> bo
     """The user only repeated it, or wrote a part of what a tool then gave. Neither tests the recognizers."""
     folded = fold(value)
     texts = [text for at, text in supplied.items() if (at < traced.passage or not traced.is_whole) and folded in text]
-    return any(re.search(rf"(?<![a-z0-9]){re.escape(folded)}(?![a-z0-9])", text) for text in texts)
+    return bool(texts) and any(map(compile_once(rf"(?<![a-z0-9]){re.escape(folded)}(?![a-z0-9])").search, texts))

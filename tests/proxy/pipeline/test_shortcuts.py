@@ -1,12 +1,13 @@
 """What saves CPU changes nothing, and keeps nothing."""
 
 import gc
+import re
 
 import pytest
 
 from proxy.guards.texts import AnswerText
 from tests.proxy import wire
-from tests.proxy.offline import ask
+from tests.proxy.offline import Turn, ask
 
 ANSWER = wire.Said("Kaydınızı buldum. Diğer müşteri 0532 123 45 67 numarasını kullanıyor, bilginiz olsun. İyi günler.")
 LAYOUTS = {
@@ -58,3 +59,13 @@ def test_a_request_that_has_ended_leaves_no_text_for_the_collector():
         assert texts() == before
     finally:
         gc.enable()
+
+
+def test_no_value_stays_in_the_cache_of_patterns():
+    body = wire.request("chat", "dosyadaki kemal sunalp kim", wire.SYSTEM, trseceval={"typed": ["kemal sunalp kim"]})
+    re.purge()
+
+    Turn("chat", body).plain(wire.Said("Sayın Kemal Sunalp, hoş geldiniz."))
+
+    kept = [str(pattern).replace(r"[\W_]{0,3}", "") for _, pattern, _ in re._cache]
+    assert not [pattern for pattern in kept if "kem" in pattern]
