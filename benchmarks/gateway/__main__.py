@@ -21,7 +21,7 @@ async def main() -> None:
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
     parser.add_argument("--prose", type=Path, help="a sentence a line; without it, the built-in benign requests")
     parser.add_argument("--litellm", default=shutil.which("litellm"), help="the litellm program, if it is not on PATH")
-    parser.add_argument("--sessions", type=int, default=200_000, help="for `memory`, which takes 2 ms for each")
+    parser.add_argument("--sessions", type=int, default=200_000, help="for `memory`, which takes about 3 ms for each")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
     with ExitStack() as stack:

@@ -122,11 +122,20 @@ async def streams(bench: Bench) -> None:
 
 async def memory(bench: Bench) -> None:
     print(f"MB after each eighth of {bench.sessions:,} sessions with distinct values:", end=" ")
-    for _ in range(8):
+    for eighth in range(8):
         requests = (body(bench.texts.make(100, values=2), model="mock-brief") for _ in range(bench.sessions // 8))
         await bench.load.cpu(bench.gateway, requests)
+        await _check_session_memory(bench, f"remembered-{eighth}")
         print(f"{bench.gateway.megabytes():.0f}", end=" ", flush=True)
     print()
+
+
+async def _check_session_memory(bench: Bench, session: str) -> None:
+    """Only the store can restore a placeholder whose value is in no turn of the request."""
+    await bench.load.ask(bench.gateway, body("Numaram 0532 765 43 21", model="mock-brief"), session)
+    reads = await bench.load.ask(bench.gateway, body("Numaram neydi?", model="mock-earlier"), session)
+    if b"0532 765 43 21" not in b"".join(data for _, data in reads):
+        raise SystemExit("The gateway forgot a session, so this run says nothing of session memory.")
 
 
 async def fairness(bench: Bench) -> None:

@@ -32,13 +32,15 @@ class Model:
             "mock-prose": itertools.cycle([prose.make(values=0) for _ in range(50)]),
             "mock-customer": itertools.cycle([customer.make(values=0) for _ in range(2000)]),
         }
+        self._last_placeholder = ""
         self._sent: list[tuple[float, int]] = []
 
     async def complete(self, request: web.Request) -> web.StreamResponse:
         raw = await request.read()
         body = orjson.loads(raw)
         own = _PLACEHOLDER.search(raw)
-        answer = next(self._answers[body["model"]])
+        self._last_placeholder = own[0].decode() if own else self._last_placeholder
+        answer = self._last_placeholder if body["model"] == "mock-earlier" else next(self._answers[body["model"]])
         answer = f"{own[0].decode()} için: {answer}" if own else answer
         if body.get("stream"):
             return await self._stream(request, answer, 0.1 if body["model"] == "mock-slow" else 0.01)

@@ -61,7 +61,7 @@ class KnownValueStage:
         if text.open:
             opening = _may_open(text.before(cursor, 10)[::-1])
             frontier = min(frontier, self._cursor - opening.end() if opening else self._cursor)
-        return self._merge(frontier)
+        return self._merge(frontier) if self._found or self._recalled else ([], frontier)
 
     def _read(self, cursor: int, stop: int) -> int:
         """Look for a value at each token that starts before `stop`."""

@@ -59,7 +59,7 @@ class Recognizers:
             for span in places(text, start, stop):
                 spans.append(span)
                 wanted[span[0]] = (*wanted.get(span[0], ()), name)
-        return sorted(set(spans)), wanted
+        return sorted(set(spans)) if len(spans) > 1 else spans, wanted
 
     @staticmethod
     def first_to_reach_back(text: Text, start: int, stop: int, wanted: Wanted) -> int:

@@ -52,7 +52,10 @@ class EncodedStream:
         settled = len(text) if final else len(text) - _unfinished(text[::-1])
         self._held = [text[settled:]]
         self._size = self._looked_at = len(text) - settled
-        return list(self._pieces(text[:settled])) if settled else []
+        if not settled:
+            return []
+        text = text[:settled]
+        return list(self._pieces(text)) if _may_hold_run(text) else [(text, None)]
 
     def _pieces(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
         done = 0
@@ -65,7 +68,7 @@ class EncodedStream:
 
     def _within_lines(self, text: str) -> Iterator[tuple[str, Encoded | None]]:
         done = 0
-        for run in _RUN.finditer(text) if _may_hold_run(text) else ():
+        for run in _RUN.finditer(text):
             if found := self._reversed(run[0]) or self._decoded(run[0]):
                 yield text[done : run.start()], None
                 yield run[0], found

@@ -53,6 +53,8 @@ class PlaceholderSyntax:
 
     def split(self, text: str, lookup: Lookup, *, final: bool) -> tuple[list[tuple[str, Reference | None]], str]:
         """The settled pieces of `text`, and the tail that may still become a placeholder."""
+        if "[" not in text and "_" not in text and (final or text.endswith(" ")):
+            return [(text, None)], ""
         pieces: list[tuple[str, Reference | None]] = []
         done = at = 0
         settled = len(text) if final else self._settled(text, 0)

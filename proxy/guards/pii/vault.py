@@ -5,7 +5,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
 
 from proxy.errors import Rejection
 from proxy.guards.pii.entry import Entry
@@ -26,7 +25,7 @@ class Vault:
         """The values that later texts are searched for, each with its entity, in the order in which they came."""
         self._searched: set[str] = set()
         self._known, self._known_count = Known(), 0
-        self._normal = cache(canonical)
+        self._normals: dict[tuple[str, str], str] = {}
         self._keys = keys
         self._limit = limit
         self._by_value: dict[tuple[str, str], list[Entry]] = {}
@@ -93,7 +92,7 @@ class Vault:
 
     def stranger(self, entity: str, value: str) -> Entry:
         """For a value that the conversation does not hold, such as one that the model came up with."""
-        return Entry(entity, value, self._new_tag(entity, canonical(entity, value)), "model", is_missed=True)
+        return Entry(entity, value, self._new_tag(entity, self._normal(entity, value)), "model", is_missed=True)
 
     def recognisable(self, arguments: str) -> str:
         """A call's arguments, however a client writes them again. Without secrets: a CVV's hash gives it away."""
@@ -109,8 +108,13 @@ class Vault:
         holders = [{each[0] for each in self._by_name_word.get(word, ())} for word in _words_of(name)]
         return bool(holders) and any(entry.is_public for entry in holders[0].intersection(*holders))
 
+    def _normal(self, entity: str, value: str) -> str:
+        if (entity, value) not in self._normals:
+            self._normals[entity, value] = canonical(entity, value)
+        return self._normals[entity, value]
+
     def _namesakes(self, entity: str, value: str) -> list[Entry]:
-        return self._by_spelling.get((entity, value)) or self._by_value.get((entity, canonical(entity, value)), [])
+        return self._by_spelling.get((entity, value)) or self._by_value.get((entity, self._normal(entity, value)), [])
 
     def _add(self, entity: str, value: str, origin: str, namesakes: list[Entry]) -> Entry:
         normal = self._normal(entity, value)
