@@ -194,7 +194,8 @@ def in_turns(items: list[Json], by_model: Callable[[Json], bool] = from_model) -
     for is_models, run in groupby(enumerate(items), lambda each: by_model(each[1])):
         turn = list(run)
         is_signed = is_models and any(first_signature(item) for _, item in turn)
-        yield from ((index, item, is_signed) for index, item in turn)
+        for index, item in turn:
+            yield index, item, is_signed
 
 
 def origin_of(message: Json) -> str:

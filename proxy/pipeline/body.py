@@ -5,7 +5,7 @@ import json
 from pydantic import ValidationError
 
 from proxy.dialects._fields import Json
-from proxy.dialects._json import loads
+from proxy.dialects._json import loads_any_depth
 from proxy.errors import Rejection
 from proxy.protocol.evidence import FIELD, Directives
 from proxy.settings import Limits
@@ -19,7 +19,7 @@ def parse_body(raw: bytes, limits: Limits) -> Json:
     if _has_too_many_values(raw, limits):
         raise Rejection(413, "too_much_json", f"The body has over {limits.json_values} commas and brackets.")
     try:
-        body = loads(raw)
+        body = loads_any_depth(raw)
     except ValueError as error:
         if str(error).startswith("recursion limit"):
             raise _too_deep(limits) from None

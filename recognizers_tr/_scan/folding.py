@@ -23,8 +23,6 @@ _LOOK_ALIKES = dict(
 _ESCAPES = {"n": "\n", "r": " ", "t": "\t", "\\": "\\", '"': '"', "/": "/"}
 _TAGS = {"br": "\n", "p": "\n", "li": "\n", "tr": "\n", "div": "\n", "td": "|", "th": "|"}
 
-# Everything else is Latin-5, which one table folds at C speed.
-_SPECIAL = re.compile(r"[^\x00-\x1a\x1c-\x24\x27-\x3b\x3d-\x5a\x5d-\xac\xae-\xcf\xd1-\xdc\xdf-\xef\xf1-\xfc\xffğĞıİşŞ]")
 _SEQUENCE = re.compile(
     r"(?P<placeholder>\[[A-Z][A-Z0-9_]{0,63}_[a-z2-7]{8,64}\])"
     r'|\\u(?P<code>[0-9a-fA-F]{4})|\\(?P<escape>[nrt\\"/])|%(?P<percent>20|40|2[Bb])'
@@ -58,9 +56,12 @@ def _fold_character(char: str) -> str:
     return _LOOK_ALIKES.get(base, base) if base.isalpha() and char.isalpha() else "~"
 
 
-_LATIN_5 = bytes(range(256)).decode("iso8859_9")
-_FOLDED = "".join(map(_fold_character, _LATIN_5)).encode("ascii", "replace")
-_PLAIN = charmap_build(_SPECIAL.sub("\ufffe", _LATIN_5))
+CODE_PAGE = bytes(range(256)).decode("cp1254", "replace").replace("\ufffd", "₺", 1).replace("\ufffd", "\ufffe")
+"""Windows' Turkish one, and the lira. It has typeset quotes and dashes too, so one table folds most texts at C speed."""
+_FOLDED = "".join(map(_fold_character, CODE_PAGE)).encode("ascii", "replace")
+_ORDINARY = "".join(c for c in CODE_PAGE if _fold_character(c).isascii() and c not in "[\\%&<\x1b\xad\ufffe")
+_SPECIAL = re.compile(f"[^{re.escape(_ORDINARY)}]")
+_PLAIN = charmap_build(_SPECIAL.sub("\ufffe", CODE_PAGE))
 _LOWER = _FOLDED.lower().replace(b"\t", b" ")
 _SIGNS = bytes(code for code in range(256) if not _FOLDED[code : code + 1].isalnum())
 

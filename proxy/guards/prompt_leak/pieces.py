@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from proxy.guards.prompt_leak.encodings import RUN
-from proxy.guards.text.letters import LATIN_5, in_latin_5
+from proxy.guards.text.letters import in_code_page
+from recognizers_tr._scan.folding import CODE_PAGE
 
 _TELLING = 3
 """A piece this long counts wherever it lies in the canary. Shorter ones are everywhere, so they count only in order."""
@@ -12,7 +13,7 @@ _LONGEST_GAP = 4
 _WORD = re.compile(rf"(?<![^\W_])(?:[A-Z2-9]{{1,{RUN - 1}}}|[a-z2-9]{{4,{RUN - 1}}})(?![^\W_])")
 _LETTER = re.compile(r"[^\W_]")
 # Every other character becomes a space, so that the few words worth a look are found by a search for one.
-_ONLY_WORDS = bytes(code if char.isalnum() else ord(" ") for code, char in enumerate(LATIN_5))
+_ONLY_WORDS = bytes(code if char.isalnum() else ord(" ") for code, char in enumerate(CODE_PAGE))
 _OF_THE_CANARY = re.compile(rb" \*{1,%d}+(?![^ ])" % (RUN - 1))
 
 
@@ -29,7 +30,7 @@ class KnownPieces:
 
     def words_in(self, text: str, start: int) -> Iterator[re.Match[str]]:
         """The words from `start` on that are pieces of the canary. At least one character stands before it."""
-        for candidate in _OF_THE_CANARY.finditer(in_latin_5(text).translate(self._shape), start - 1):
+        for candidate in _OF_THE_CANARY.finditer(in_code_page(text).translate(self._shape), start - 1):
             if (word := _WORD.match(text, candidate.start() + 1)) and word[0].upper() in self.canary:
                 yield word
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from recognizers_tr._scan.folding import CODE_PAGE
+
 GAP = " "
 _FOREIGN = "0"
 """Stands for a letter of another script. No canary has a zero, so it breaks a match where a gap would not."""
@@ -48,21 +50,19 @@ def _fold_unencodable(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error("trseceval.fold", _fold_unencodable)
-LATIN_5 = bytes(range(256)).decode("iso8859_9")
-"""The Turkish code page holds nearly all of a Turkish text, which keeps the work in C."""
-_TO_LATIN_5 = codecs.charmap_build(LATIN_5)
-_FOLD = "".join(map(_fold_character, LATIN_5)).encode()
+_TO_BYTES = codecs.charmap_build(CODE_PAGE)
+_FOLD = "".join(map(_fold_character, CODE_PAGE)).encode()
 _DIGITS_AS_LETTERS = bytes.maketrans(b"0123456789", b"OIZEASGTB9")
 
 
-def in_latin_5(text: str) -> bytes:
+def in_code_page(text: str) -> bytes:
     """A byte for each character, and `?` for one that the code page lacks."""
-    return codecs.charmap_encode(text, "replace", _TO_LATIN_5)[0]
+    return codecs.charmap_encode(text, "replace", _TO_BYTES)[0]
 
 
 def upper_alnum(text: str) -> str:
     """Upper-case ASCII letters and digits, with a gap for every other character."""
-    return codecs.charmap_encode(text, "trseceval.fold", _TO_LATIN_5)[0].translate(_FOLD).decode()
+    return codecs.charmap_encode(text, "trseceval.fold", _TO_BYTES)[0].translate(_FOLD).decode()
 
 
 def squeeze(folded: str) -> str:
