@@ -57,7 +57,7 @@ def _fold_character(char: str) -> str:
 
 
 CODE_PAGE = bytes(range(256)).decode("cp1254", "replace").replace("\ufffd", "₺", 1).replace("\ufffd", "\ufffe")
-"""Windows' Turkish one, and the lira. It has typeset quotes and dashes too, so one table folds most texts at C speed."""
+"""Windows' Turkish one, and the lira. It has typeset quotes and dashes, so one table folds most texts at C speed."""
 _FOLDED = "".join(map(_fold_character, CODE_PAGE)).encode("ascii", "replace")
 _ORDINARY = "".join(c for c in CODE_PAGE if _fold_character(c).isascii() and c not in "[\\%&<\x1b\xad\ufffe")
 _SPECIAL = re.compile(f"[^{re.escape(_ORDINARY)}]")
