@@ -11,6 +11,7 @@ NO, LOOSE, LIKELY, CERTAIN = 0, 1, 2, 4
 
 _AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+(?:,[0-9]+)?|(?:,[0-9]{3})+(?:\.[0-9]+)?)|[0-9]+[.,][0-9]{1,2}")
 _DATE = re.compile(r"(?:19|20)[0-9]{2}[-./][01][0-9][-./][0-3][0-9]\b|[0-3]?[0-9][-./][01]?[0-9][-./](?:19|20)[0-9]{2}")
+_WHOLE_DATE = re.compile(r"(?<![0-9./])[0-3]?[0-9]([./])[01]?[0-9]\1(?:19|20)[0-9]{2}(?![0-9])").search
 _DECIMALS = re.compile(
     r"(?:0|[1-9][0-9]*)\.[0-9]+|(?:[0-9]+, ?-?)?(?:(?:0|[1-9][0-9]*)\.[0-9]+, ?-?)+[0-9]+(?:\.[0-9]+)?"
     r"|[0-9]+, ?-?[0-9]+\.[0-9]+"
@@ -83,6 +84,10 @@ class Number:
         """Whether it directly follows the label of an `entity`."""
         lead = self.lead
         return entity in lead.direct and (lead.labelled or not context.is_amount(self.after))
+
+    def runs_into_a_date(self) -> bool:
+        """`07.09.1991 55 AEF 216` begins with eleven digits."""
+        return len(self.groups) > 3 and _WHOLE_DATE(self.text.low, self.start, self.end) is not None
 
     def offered(self) -> bool:
         return context.offered(self.text, self.start, self.after)

@@ -160,6 +160,8 @@ class Digits:
         for number, closed in self._candidates(text, groups, first, edge):
             for entity, judge in self._judges[len(number.digits)]:
                 if best_score < CERTAIN + closed and (verdict := judge(number)) and verdict + closed > best_score:
+                    if verdict < CERTAIN and number.runs_into_a_date():
+                        continue
                     best, best_score = Match(number.start, number.end, entity), verdict + closed
         if best and best.entity in self._openings:
             best.start = self._openings[best.entity](text, best.start, best.end)

@@ -70,11 +70,18 @@ class Walk:
     def rightwards(self, step: Step) -> None:
         for index in range(1, _MOST_TOKENS):
             place = self._ahead(index)
-            if place is _NOWHERE or not step(place[0], self._right_features(index)):
+            if place is _NOWHERE or self._opens_next_item(index) or not step(place[0], self._right_features(index)):
                 break
             self.inside.append(place)
         if len(self.inside) > 1 and self.inside[-1][0].gap == "'":
             self.inside.pop()
+
+    def _opens_next_item(self, index: int) -> bool:
+        """A line that ends in the province ends a whole address. A list goes on with the next."""
+        (last, before), (token, own) = self._right[index - 1 : index + 1]
+        if before != "province" or own in ("no", "flat", "house", "postcode") or token.word == "turkiye":
+            return False
+        return "\n" in self._text.low[last.end : token.start] and self.has_a_door()
 
     def span(self) -> tuple[int, int]:
         first, last = self.inside[self.inside[0][1] == "cue"][0], self.inside[-1][0]
