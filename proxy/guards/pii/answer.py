@@ -1,11 +1,14 @@
 """Personal data coming back: what each reader gets in place of a placeholder or a value."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 
 from proxy.errors import Rejection
 from proxy.guards._guard import Kind, Reader, Stop
 from proxy.guards.pii import honorifics, suffixes
 from proxy.guards.pii.conversation import Conversation
+from proxy.guards.pii.emphasis import Emphasis, LeftOut
 from proxy.guards.pii.encoded import Encoded
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.fitting import Fitter
@@ -24,6 +27,8 @@ _UNKNOWN = (
     "X-Session-Id. A CVV, password or one-time code is never remembered: ask for it again."
 )
 _IN_URL = "The model put a placeholder into a URL, where nothing is restored. Give the tool an argument for the value."
+_OPENS_VALUE = re.compile(r'"[:,]\[?("?)\Z')
+_OPENING, _LONGEST_OPENING = '":,[', 4
 
 
 def failure(code: str, message: str) -> Stop:
@@ -56,14 +61,24 @@ class AnswerMasker:
         self._name: tuple[str, Reference] | None = None
         """A name's placeholder, while it is not known whether `Hanım` or `Bey` follows."""
         self._is_addressed = kind.reader is Reader.CUSTOMER and not (fitter or self._policy.restores_all)
+        self._emphasis = None
+        if self._is_addressed:
+            self._emphasis = Emphasis(partial(_has_stars, conversation), partial(_may_have_stars, conversation))
         self._read = self._size = 0
 
     def feed(self, source: str, *, final: bool) -> str:
         written: list[str] = []
-        for piece, found in self._reading.feed(self._escapes.decode(source, final=final), final=final):
+        pieces = self._reading.feed(self._escapes.decode(source, final=final), final=final)
+        for piece, found in self._emphasis.feed(pieces, final=final) if self._emphasis else pieces:
             if found is None:
                 self._plain += piece
-            elif not self.stopped:
+            elif self.stopped:
+                continue
+            elif isinstance(found, LeftOut):
+                self._leave_out(written.append, piece)
+            else:
+                if self._reader is Reader.TOOL and isinstance(found, Reference):
+                    self._end_url(written.append)
                 self._write_plain(written.append, final=True)
                 if self._is_addressed and isinstance(found, Reference) and found.entity == "PERSON":
                     self._name = piece, found
@@ -100,9 +115,32 @@ class AnswerMasker:
             if size and right != self._plain[:size]:
                 write(self._writer.plain(self._take(self._plain[:size], right, right)))
                 self._plain = self._plain[size:]
+        plain, self._plain = self._plain, ""
+        if self._reader is Reader.TOOL and not final:  # For `_end_url`.
+            settled = max(len(plain.rstrip(_OPENING)), len(plain) - _LONGEST_OPENING)
+            plain, self._plain = plain[:settled], plain[settled:]
+        if plain:
+            write(self._writer.plain(self._take(plain, plain, None)))
+
+    def _end_url(self, write: Callable[[str], None]) -> None:
+        """JSON inside an argument's string may have a URL in one field and a value in the next.
+
+        A quote ends no URL for a mail client that links it. A space does, and between fields it changes no JSON.
+        """
+        if opening := _OPENS_VALUE.search(self._plain, max(0, len(self._plain) - _LONGEST_OPENING)):
+            self._plain = self._plain[: opening.start(1)]
+            self._write_plain(write, final=True)
+            if self._writer.in_url():
+                write(self._writer.plain(self._take("", " ", " ")))
+            self._plain = opening[1]
+
+    def _leave_out(self, write: Callable[[str], None], stars: str) -> None:
         if self._plain:
-            write(self._writer.plain(self._take(self._plain, self._plain, None)))
-            self._plain = ""
+            self._write_plain(write, final=True)
+        elif name := self._name:
+            self._name = None
+            self._write_found(write, *name)
+        self._take(stars, "", "")
 
     def _write_found(
         self, write: Callable[[str], None], piece: str, found: Found, *, has_honorific: bool = False
@@ -162,23 +200,19 @@ class AnswerMasker:
             self._tally.placeholders[reference.entity] += 1
             return HIDDEN
         if self._reader is Reader.TOOL:
-            return for_program(entry.entity, entry.value)
+            return for_program(entry.entity, (entry.by_key or {}).get(self._writer.key, entry.value))
         return entry.value if entry.is_shown or self._policy.restores_all else self._in_part(entry)
 
     def _for_value(self, found: Finding | Encoded, entry: Entry | None) -> str | None:
         """The model wrote it out: it is public, the recognizers missed it in the request, or the model made it up."""
         assert entry
-        detector = self._policy.detector
         self.wrote_secret |= entry.is_secret
         if self._reader is Reader.OPERATOR:
             return None if entry.owner == "public" else entry.placeholder
-        is_harmless = isinstance(found, Finding) and found.bare and not entry.is_private
-        if entry.is_public or (entry.is_missed and is_harmless):
+        if _is_harmless(found, entry):
             return None
         self._tally.found["response", entry.origin, entry.entity] += 1
-        if self._reader is Reader.TOOL or (entry.is_missed and entry.entity in detector.counted_only):
-            return None
-        if entry.origin == "model" and entry.entity in SPECIAL:  # Said of nobody whom the request names.
+        if self._reader is Reader.TOOL or _is_only_counted(self._conversation, entry):
             return None
         if self._reader is Reader.PROVIDER:
             self.stopped = None if entry.is_shown or self._policy.restores_all else Stop("pii")
@@ -194,3 +228,23 @@ class AnswerMasker:
     def _in_part(self, entry: Entry) -> str:
         self._tally.partial[entry] += 1
         return self._policy.partial_form(entry)
+
+
+def _is_harmless(found: Finding | Encoded, entry: Entry) -> bool:
+    return entry.is_public or (entry.is_missed and isinstance(found, Finding) and found.bare and not entry.is_private)
+
+
+def _is_only_counted(conversation: Conversation, entry: Entry) -> bool:
+    is_of_nobody = entry.origin == "model" and entry.entity in SPECIAL  # Said of nobody whom the request names.
+    return is_of_nobody or (entry.is_missed and entry.entity in conversation.policy.detector.counted_only)
+
+
+def _may_have_stars(conversation: Conversation) -> bool:
+    return conversation.memory.has_values or not all(entry.is_shown for entry in conversation.vault.entries())
+
+
+def _has_stars(conversation: Conversation, piece: str, found: Found) -> bool:
+    entry = conversation.entry_of(piece, found)
+    if entry is None or entry.is_shown:
+        return entry is None
+    return isinstance(found, Reference) or not (_is_harmless(found, entry) or _is_only_counted(conversation, entry))

@@ -1,6 +1,7 @@
 """All that one request knows of its personal data, for masking it and for reading the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from proxy.guards._guard import Passage, RequestContext
@@ -8,12 +9,16 @@ from proxy.guards.pii.backwards import Backwards
 from proxy.guards.pii.encoded import Encoded
 from proxy.guards.pii.entry import Entry
 from proxy.guards.pii.memory import SessionMemory
+from proxy.guards.pii.overrun import taken_apart
 from proxy.guards.pii.owners import Owners
+from proxy.guards.pii.pieces import cut
 from proxy.guards.pii.placeholders import Lookup, Reference
 from proxy.guards.pii.policy import PiiPolicy
 from proxy.guards.pii.reading import Found, Reading
 from proxy.guards.pii.returns import Returns
 from proxy.guards.pii.vault import Vault
+from recognizers_tr import Finding
+from recognizers_tr._scan.stream import Piece
 
 
 class Conversation:
@@ -38,6 +43,7 @@ class Conversation:
             self.vault.known,
             self._backwards,
             self._is_shown,
+            self._take_apart,
         )
 
     def entry_of(self, text: str, found: Found) -> Entry | None:
@@ -51,6 +57,12 @@ class Conversation:
     @cached_property
     def _backwards(self) -> Backwards:
         return Backwards(self.vault.searched)
+
+    def _take_apart(self, text: str, finding: Finding) -> Iterable[Piece]:
+        whole = replace(finding, start=0, end=len(text))
+        parts = taken_apart(text, whole, self.vault, self.detector.for_answers)
+        # What stood so in the request is one value, which the recognizers missed there.
+        return [(text, finding)] if parts == [whole] or self.owners.stood(text) else cut(text, parts)
 
     def _is_shown(self, found: Encoded) -> bool:
         entry = self.entry_of(found.value, found)

@@ -18,7 +18,7 @@ def _last(pattern: str) -> re.Pattern[str]:
 
 
 _ENDING = r"(?:s|(?:l[ae]r)?(?:s?[iu]|[iu]?[mn][iu]z)?)"
-_NAME = r"(?: (?:ad|adi|ismi|soyad|soyadi|full|name|names|unvani?|title|bilgi(?:si|leri)?|info|details))*"
+_NAME = r"(?: (?:adi?|ismi|soyadi?|full|first|last|surname|names?|unvani?|title|bilgi(?:si|leri)?|info|details))*"
 
 # Private people
 
@@ -61,8 +61,8 @@ PERSONAL_MATTER = _words(
 """A record about one of these names private people, whatever their titles."""
 ACCOUNT_MATTER = _words(
     "fatura gonderi kargo takip sayac tesisat abonelik police tutar borc kurulum ariza randevu invoice shipment parcel "
-    "track meter subscription policy polici amount install",
-    "bill bills",
+    "track meter subscription policy polici amount install kurye courier sevk sinif",
+    "bill bills eta",
 )
 """A record about one of these names a firm beside its customer's address."""
 STAFF_FILE = _words("maas bordro ozluk disiplin salary payroll")
@@ -88,29 +88,63 @@ _OFFICER = _any(
 _PROFESSION = f"(?:{_STAFF}|{_OFFICER})"
 PROFESSION = re.compile(rf"(?<![a-z]){_PROFESSION}")
 STAFF_LABEL = _last(f"{_STAFF}{_ENDING}{_NAME}")
+_TRADE = _any(
+    "ogretmen ogretim_(?:uye|gorevli) antrenor tur_rehber (?:montaj|servis|kurulum)_(?:usta|eleman) operator broker "
+    "teacher lecturer tutor trainer coach (?:tour_)?guide engineer tech team_lead handler"
+)
+STAFF_KEY = re.compile(rf"(?:(?:sinif|ders|brans|saha|class|course|field|assigned) )?{_TRADE}{_ENDING}{_NAME}")
+"""As all of a key or a label. In a sentence, `öğretmen` as often describes a customer."""
+JOB_TITLE = re.compile(
+    r"(?:[a-z]+ ){0,2}(?:sube|magaza|musteri|hasar|portfoy|gise|destek|dosya|saha|servis|cagri merkezi|branch|store|"
+    r"customer|claims?|support)(?: [a-z]+)? (?:mudur|uzman|temsilci|yetkili|danisman|yonetici|sorumlu|teknisyen|eksper|"
+    r"manager|specialist|representative|agent|advis[eo]r|adjuster|handler|lead)(?:s?[iu])?(?:m[iu]z)?|teknisyen|kurye|eksper"
+)
+"""Of one who serves the customer. A bare `Müdür` may be the customer's own."""
+JOB_KEYS = frozenset(
+    ("title", "job title", "unvan", "unvani", "role", "rol", "gorev", "gorevi", "pozisyon", "position")
+)
+ACQUAINTANCE = _words("company employer sirket firma isyeri isveren contacts rehber profil", "lead leads cv")
+"""A job title in such a record is that of a customer, or of somebody whom they know."""
+TEAM = _last(r"(?:saha|teknik|destek|hasar|servis|montaj|kurulum) ekib(?:in|imiz)den")
+ATTENDS = re.compile(
+    r"(?:dosya|talebi|sikayeti|basvuru|kaydi)n[iu]z(?:l[ae] , ilgilen(?:iyor|ecek|mekte)| , y?[ae] atan[dm])|"
+    rf" , (?:adli|isimli) {_any('teknisyen kurye eksper temsilci')}"
+)
+"""A label, a comma in place of the name, and what follows it."""
+FORMER = _words("emekli retired", "eski former meslek meslegi")
 OCCUPATION = _last(_any("doktor hekim avukat noter eczaci hemsire teknisyen kurye uzman mudur yonetici danisman"))
 """With no possessive ending, it may only describe the person before it: `Hasta: emekli doktor …`."""
-HANDLER = _last(_any("assigned(?:_to)? assignee handled_by handler atanan ilgilenen"))
-CASE = _words("ticket claim complaint talep dosya sikayet ariza basvuru", "case cases")
+HANDLER = _last(_any("assigned(?:_to)? assignee handled_by handler atanan ilgilenen") + _NAME)
+CASE = _words("ticket claim complaint talep dosya sikayet ariza basvuru incident fault kayit_ac", "case cases")
 _TITLES = _any("dr prof doc uzm op opr dt av ecz dyt psk fzt vet ogr_uyesi ogr_gor yrd")
 TITLE = _last(_TITLES)
 COURTESY = re.compile(rf"(?:(?:\A| )(?:{_TITLES}|sayin|sn))+\Z")
 DEPARTMENT = _last(
-    _any("[a-z]+oloji [a-z]+iyatri pediatri poliklinigi cerrahi(?:si)? hastaliklari dahiliye ortopedi kbb goz dogum")
+    _any(
+        "[a-z]+oloji [a-z]+iyatri pediatri poliklinigi cerrahi(?:si)? hastaliklari dahiliye ortopedi kbb goz dogum "
+        "yazan isteyen onaylayan raporlayan prescriber (?:prescribed|ordered|approved)_by"
+    )
 )
+"""Before a title, it shows a doctor at work."""
 AUTHOR = _last(rf"(?:yazar|author){_ENDING}{_NAME}")
 
 # Organisations
 
 _PREMISES = _any(
-    "sube magaza acente bayi hastane klinik klinig poliklinik poliklinig eczane laboratuvar ofis buro mudurluk "
-    "mudurlug baskanlig seflig amirlig vezne gise belediye noterlig otel terminal havalimani kutuphane tesis "
+    "sube magaza acente acentelig bayi hastane klinik klinig poliklinik poliklinig eczane laboratuvar ofis buro "
+    "mudurluk mudurlug baskanlig seflig amirlig vezne gise belediye noterlig otel terminal havalimani kutuphane tesis "
     "(?:hizmet|islem|saglik|tip|dagitim|aktarma|transfer|iade|kultur)_merkez (?:teslim|teslimat|odeme|hizmet|al)_nokta "
+    "istasyon otogar sinema tiyatro muze konsoloslug konsolosluk (?:spor|kuafor|dugun)_salon "
+    "station cinema theat(?:er|re) museum venue gym locker showroom "
+    "(?:drop_?off|return|collection)_point "
     "branch branches store agency agencies dealer hospital clinic pharmacy pharmacies shop garage office hotel airport "
     "facility facilities headquarters (?:service|medical|health)_cent(?:er|re) (?:pickup|service|payment)_point"
 )
 """Their address is open to visitors."""
-_FIRM = _any("servis satici firma sirket kurum birim seller merchant vendor provider company carrier department")
+_FIRM = _any(
+    "servis satici firma sirket kurum birim restoran lokanta okul "
+    "seller merchant vendor provider company carrier department restaurant school workshop warehouse"
+)
 """An address beside one of these may be its customer's, or a private seller's."""
 _WARES = _any("marka urun koleksiyon satici kitap brand product collection merchant seller")
 # A bare name under one of these is as likely that of its subscriber, its addressee or its employee.
@@ -118,14 +152,14 @@ _LOOSE = _any("tarife paket kampanya bolum eser film plan tariff package campaig
 _NAME_END = (
     "a_s ltd sti sigorta holding bank bankasi vakfi dernegi universitesi lisesi okulu kargo lojistik otomotiv oto "
     "servis elektronik mobilya tekstil kuyumculuk kaporta giyim gida market optik aracilik ticaret teknik kurtarma "
-    "ekspertiz nakliyat turizm hizmetleri"
+    "ekspertiz nakliyat turizm hizmetleri ilkokulu ortaokulu koleji kirtasiye"
 )
 PREMISES_LABEL = _last(f"{_PREMISES}{_ENDING}{_NAME}")
 FIRM_LABEL = _last(f"(?:{_FIRM}{_ENDING}{_NAME}|(?<=[a-z] ){_any(_NAME_END)})")
 ROLE_LABEL = _last(f"(?:{_PROFESSION}|{_PREMISES}|{_FIRM}|{_WARES}|{_LOOSE}){_ENDING}{_NAME}")
 WORKPLACE = re.compile(rf"(?:\A|{PERSON.pattern} )(?:ofis|buro|firma|sirket|kurum|office|company){_ENDING}\Z")
 """Beside a private person, it is where they work."""
-_TRADE_NAME_END = _any(f"{_NAME_END} iletisim tarifesi paketi kampanyasi koleksiyonu kizilay yesilay")
+_TRADE_NAME_END = _any(f"{_NAME_END} iletisim tarifesi paketi kampanyasi koleksiyonu konseri sahnesi kizilay yesilay")
 COMPANY_WORD = re.compile(rf"(?:{_TRADE_NAME_END}|{_PREMISES}s?[iu])(?![a-z])")
 """With a capital, it makes the name before it a firm's or a product's."""
 BRAND_WORD = re.compile(r"marka(?:li)?(?![a-z])")
@@ -141,10 +175,23 @@ ORGANISATION = _words(
     "teslim_nokta teslimat_nokta gel_al faks bize_ulas komisyon bakanlig belediye baskanlig hakem_heyet sekreter "
     "posta_adresimiz resepsiyon showroom buro vezne zabita beyaz_masa kayip_esya branch store dealer agenc hospital "
     "clinic pharmac headquarter office call_cent customer_service support hotline helpline service_cent repair_shop "
+    "anlasmali_firma anlasmali_kurum konsolosl "
     "return_address warehouse pickup_point our_address switchboard",
     "hatti kurumu birligi birimi departmani atm atms fax shop shops garage garages depo deposu desk",
 )
 NAMED_PREMISES = re.compile(r"[a-z ]{1,60}(?:iade merkezi|deposu|subesi|magazasi|genel mudurlugu),")
+NAMED_COMPANY = re.compile(r"[a-z .]{1,60} (?:a\.s|sti)\.?,")
+COMPANY_FORM = re.compile(r"(?!.*(?:bank|katilim|bbva)).* (?:a s|ltd sti|anonim sirketi)")
+"""Not a bank's, which is named beside anybody's account."""
+LEGAL_FORM = re.compile("a s|ltd sti")
+PAYEE = re.compile(r"(?:alici|lehtar|payee|beneficiary|recipient)(?: (?:adi|unvani?|name))?(?![a-z])")
+HOLDER = re.compile(r"(?:hesap (?:adi|sahibi)|unvan|account (?:name|holder)|holder)(?![a-z])")
+TRANSFER_KEY = _words("tutar amount bakiye balance tarih date gonderen sender")
+HOW_TO_PAY = _words(
+    "odeme_bilgi havale_bilgi eft_bilgi banka_bilgi payment_info payment_instr payment_detail bank_detail"
+)
+OFFICIAL_LINE = re.compile(r"(?:whats ?app|destek|siparis|randevu|ihbar|danisma)(?: [a-z]+)? (?:hatti|hattimiz)\Z")
+"""A mobile number with this label stays masked, but does not make the contacts beside it a person's."""
 REFERRAL = _words(
     "yonlendir bize arayin arayabil aramasini aramalarini ulasabil ulasin yazabil yurt_?disi", "iletisim yazisma"
 )
@@ -163,6 +210,7 @@ MAILBOX = _any(
     "destek evrak merhaba info bilgi iletisim randevu kvkk satis iade hasar sikayet musteri kurumsal muhasebe fatura "
     "siparis basvuru kariyer yardim hizmetleri hizmet teknik guvenlik hukuk basin pazarlama operasyon provizyon police "
     "abonelik iptal cagri merkezi iliskileri hasta haklari servis ik kargo magaza sube acente bayi cozum itiraz "
+    "konut kasko trafik dask seyahat bireysel online toptan kep bilgilendirme "
     "tazminat tahsilat saglik rezervasyon bagaj ariza beyazmasa support help contact sales service billing claims "
     "returns privacy security hello no-?reply customer care"
 )
@@ -188,7 +236,7 @@ BOT = _words("asistaniyim yardimcinizim asistaniniz tanit")
 # Fields
 
 NAME_LABEL = re.compile(
-    r"(?:(?<![a-z])(?:ad|adi|isim|ismi|soyad|soyadi|adsoyad|full|fullname|name|title|baslik|unvan) ?)+\Z"
+    r"(?:(?<![a-z])(?:adi?|isim|ismi|soyadi?|adsoyad|full|first|last|surname|fullname|name|title|baslik|unvan) ?)+\Z"
 )
 FIELD = _words(
     "adres address telefon phone mobil email posta iban account hesa kart card number numara", "no id tc tckn tel"

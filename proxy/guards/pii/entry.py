@@ -68,6 +68,8 @@ class Entry:
     """The records of which it was a whole field."""
     same_name: tuple["Entry", ...] = ()
     """Earlier names that share its given name, where just one of the two is a lone name."""
+    by_key: dict[str, str] | None = None
+    """Other spellings in tool results, by their keys. An argument of the same name gets that spelling."""
     hints: dict[bool, str] = field(default_factory=dict)
     """Those that the model was given, by whether the value was the customer's at the time."""
 

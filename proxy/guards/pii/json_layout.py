@@ -10,7 +10,7 @@ from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from proxy.guards.pii import cue_words, public
-from proxy.guards.pii.prose_layout import CLAUSE, SENTENCE, blanked, opens_title, party_before, words_of
+from proxy.guards.pii.prose_layout import CLAUSE, SENTENCE, blanked, job_after, opens_title, party_before, words_of
 from proxy.guards.pii.public import Party, Surroundings
 from proxy.guards.text.json_cursor import JsonCursor, Path, opens_like_json
 from proxy.guards.text.json_escapes import Escapes, unescaped
@@ -33,6 +33,7 @@ _TOOL_VERB = re.compile(
     r" (?:by|of|for|near) .*|(?: (?:ara|bul|getir|listele|sorgula|listesi|bilgisi|info|details?|search|list))+\Z"
 )
 _ROW_KEYS = frozenset(("id", "no", "kod", "code", "il", "ilce", "city", "district"))
+_TITLE_WORDS = re.compile(r"(?:[A-ZÇĞİÖŞÜ][\w-]* ){0,2}[A-ZÇĞİÖŞÜ][\w-]*,? ")
 _STRICTNESS = ("public", "customer", "other")
 
 
@@ -67,13 +68,18 @@ class JsonLayout:
         self.holds_all = None not in self._paths
         self.identifiers, self.matters, self.people = (_Records(self._paths) for _ in range(3))
         self._described: dict[Path, tuple[str, str]] = {}
+        self._jobs: dict[Path, str] = {}
         self._field_names: dict[str | int, str] = {}
+
+    def is_under_person(self, index: int) -> bool:
+        # The last key is the value's label, in which a later word decides: `hastanin_doktoru`.
+        keys = [self._words_of(step) for step in self._paths[index] or () if isinstance(step, str)]
+        return any(cue_words.PERSON.search(key) and not public.party_of(key) for key in keys[:-1])
 
     def is_in_persons_record(self, index: int, near: Surroundings) -> bool:
         path = self._paths[index] or ()
         keys = [self._words_of(step) for step in path if isinstance(step, str)]
-        # The last key is the value's label, in which a later word decides: `hastanin_doktoru`.
-        if any(cue_words.PERSON.search(key) and not public.party_of(key) for key in keys[:-1]):
+        if self.is_under_person(index):
             return True
         if not self.identifiers.hold(path, self._own_depth(path)):
             return False
@@ -147,18 +153,37 @@ class JsonLayout:
         clauses = CLAUSE.split(sentences[-1])
         beside = f"{' , '.join(keys)} , {siblings}"
         party, is_title = None, False
-        if finding.entity != "PERSON":
+        job = "" if has_personal_key or self.matters.hold(path) else self._job(path)
+        if finding.entity == "IBAN":
+            party = Party.PAYEE if key == "iban" and not before and self._says_how_to_pay(path) else None
+        elif finding.entity != "PERSON":
             own = self._party(path, keys, beside, is_personal=is_personal)
-            party = own if not before.strip(", \0") else None if self.people.hold(path) else party_before(sentences[-1])
+            if own is None and cue_words.JOB_TITLE.fullmatch(job) and not public.without_contact_words(key):
+                own = (
+                    None
+                    if self.people.hold(path) or finding.entity == "ADDRESS" or cue_words.PRIVATE_PLACE.search(key)
+                    else Party.STAFF
+                )
+            party = (
+                own
+                if not before.strip(", \0") or self._is_in_name_of_premises(key, before, after)
+                else None
+                if self.people.hold(path)
+                else party_before(sentences[-1])
+            )
         elif not key or cue_words.NAME_LABEL.fullmatch(key):
             listed = holder or ("" if is_personal else _TOOL_VERB.sub("", self._tool))
-            is_listed = public.lists_roles(listed, key, siblings) or cue_words.PERSON.search(listed)
+            is_listed = public.lists_roles(listed, key, siblings) or cue_words.PERSON.search(listed) is not None
+            if not is_listed and public.party_of(holder) is Party.FIRM:  # `"servis": {"ad": "Özkan Oto"}`
+                is_listed = public.party_of(self._words_of(self._text[finding.start : finding.end])) is Party.FIRM
             is_title = key in _TITLE_KEYS and not is_personal and cue_words.CATALOGUE_KEY.search(siblings) is not None
             key = f"{listed} {key}" if is_listed else key
         if finding.entity == "PERSON":
             is_personal |= cue_words.REVIEW.search(siblings) is not None
             is_personal |= public.is_personal(self._words_of(f"{before} {after}"))
         label = f"{key} {clauses[-1]}" if len(sentences) == len(clauses) == 1 else clauses[-1]
+        if finding.entity == "PERSON" and self._is_in_name_of_premises(key, before, after):
+            label = key
         label = "product" if is_title and not is_personal else label  # A book's title may hold a name anywhere.
         return Surroundings(
             label=self._words_of(label),
@@ -171,7 +196,48 @@ class JsonLayout:
             has_person=self.people.hold(path),
             is_personal=is_personal,
             opens_title=opens_title(after),
+            job=job if cue_words.NAME_LABEL.search(key) and not before else job_after(after),
         )
+
+    def _is_in_name_of_premises(self, key: str, before: str, after: str) -> bool:
+        """`"hotel": "Villa Leyla"`"""
+        if not _TITLE_WORDS.fullmatch(before) or (after and not after.istitle()):
+            return False
+        words = self._words_of(before)
+        is_somebodys = public.is_personal(words) or public.untitled(words) != words
+        return not is_somebodys and public.party_of(key) is Party.PREMISES
+
+    def _job(self, path: Path) -> str:
+        """`{"name": …, "title": "Mağaza Müdürü"}`, unless the record is a customer's."""
+        record = _record_of(path)
+        if record not in self._jobs:
+            node = node if isinstance(node := self._node(record), dict) else {}
+            keys = self._description(record)[1].split(" , ")
+            jobs = (job for key, job in zip(keys, node.values(), strict=False) if key in cue_words.JOB_KEYS)
+            job = next((self._words_of(job[:_REACH]) for job in jobs if isinstance(job, str)), "")
+            if job:
+                above = " , ".join([self._tool, *(self._words_of(step) for step in record if isinstance(step, str))])
+                is_anothers = cue_words.PERSON.search(above) or cue_words.ACQUAINTANCE.search(
+                    f"{above} , {' , '.join(keys)}"
+                )
+                job = "" if is_anothers else job
+            self._jobs[record] = job
+        return self._jobs[record]
+
+    def _says_how_to_pay(self, path: Path) -> bool:
+        """A company and its account. With an amount, it is a transfer, and the account may be the payer's."""
+        node = self._node(_record_of(path))
+        if not isinstance(node, dict) or self.people.hold(path):
+            return False
+        fields = list(zip(self._description(_record_of(path))[1].split(" , "), node.values(), strict=False))
+        if any(cue_words.TRANSFER_KEY.search(key) for key, _ in fields):
+            return False
+        lines = (
+            f"{key} {self._words_of(name[:_REACH])}"
+            for key, name in fields
+            if isinstance(name, str) and name.endswith((".", "Ş", "i", "İ"))
+        )
+        return any(public.names_payee(line, self._tool) for line in lines)
 
     def marked(self, marks: Marks) -> list[Owner | None]:
         """A mark covers all that its field holds, and the nearest counts."""

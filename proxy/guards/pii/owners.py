@@ -10,6 +10,7 @@ from proxy.guards.pii.entry import Basis, Claim, Entry, Record, Source
 from proxy.guards.pii.places import Place, places_of
 from proxy.guards.pii.policy import PiiPolicy
 from proxy.guards.pii.scans import Scan
+from proxy.guards.pii.variants import Variants, is_greeted
 from proxy.guards.pii.vault import Vault
 from proxy.guards.text.json_escapes import unescaped
 from proxy.guards.text.patterns import compile_once
@@ -30,6 +31,8 @@ _TYPED_REACH = 8000
 _LETTERS = {"c": "cç", "g": "gğ", "i": "iıİî", "o": "oö", "s": "sş", "u": "uüû", "a": "aâ"}
 _ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9]", bytes([byte])) else ord(" ") for byte in range(256))
 _NOWHERE = Place()
+_KEYS = frozenset(("PHONE", "IBAN", "CARD", "PLATE", "CUSTOMER_NO", "EMAIL"))
+"""An application looks things up by these."""
 
 
 class Occurrence:
@@ -54,6 +57,7 @@ class Owners:
         self.scans: list[tuple[Passage, Scan]] = []
         """Those of the passages that have been masked so far."""
         self.infers = True
+        self.variants = Variants()
         self._policy, self._vault = policy, vault
         self.passages = passages
         self.texts = [passage.text for passage in passages]
@@ -64,6 +68,7 @@ class Owners:
         self._arguments: dict[str | None, dict[Entry, bool]] = {}
         """For each call: the values in its arguments, and whether each was known by then as somebody else's."""
         self._strangers: dict[tuple[str, str], Entry] = {}
+        self._only_customers: dict[int, bool] = {}
         self._typed_so_far = ""
         self._typed_read = 0
         self._room = _MOST_SEARCHED
@@ -73,7 +78,15 @@ class Owners:
         passage, entity, value = occurrence.passage, occurrence.finding.entity, occurrence.value
         is_words = passage.origin in ("user", "assistant") and passage.part != "result"
         is_typed = passage.origin == "user" and self._is_typed(occurrence)
-        entry = self._vault.entry(entity, value, "user" if is_typed else _origin(passage), is_given=not is_words)
+        origin = "user" if is_typed else _origin(passage)
+        if (
+            entity == "PERSON"
+            and not is_words
+            and self.variants.is_surname(occurrence.text, occurrence.scan.findings, occurrence.index)
+        ):
+            entry = self._vault.surname(value, origin)
+        else:
+            entry = self._vault.entry(entity, value, origin, is_given=not is_words)
         is_new = not entry.sources
         claim = self._claim(occurrence, entry, is_typed)
         if is_new and not is_typed and not claim.own and passage.origin != "system" and self._was_typed(entry):
@@ -83,7 +96,10 @@ class Owners:
             entry.was_passed |= entry.owner == "other"
         if claim.restored and not entry.restored and not entry.is_given:
             entry.value = value  # The customer gets their own spelling back, not the one in somebody's document.
+        was_restored = entry.restored
         entry.take(claim)
+        if entry.restored and not was_restored:
+            self.variants.add(entry)
         entry.is_typed |= is_typed
         if passage.part == "result":
             self._note_record(occurrence, entry)
@@ -109,6 +125,8 @@ class Owners:
                 entry.is_typed |= is_typed
                 if occurrence.passage.part == "result":
                     self._note_record(occurrence, entry)
+            if entity == "PERSON" and not entry.sources and (customer := self._addressed(value)):
+                entry.take(Claim(Source("model"), customer.own, restored=True))
         return entry
 
     def stood(self, text: str) -> bool:
@@ -180,9 +198,46 @@ class Owners:
             return claim._replace(public=Basis.MARKED, is_private=False)
         if place.is_signed_in and not self._declared:
             return claim._replace(own=Basis.DECLARED, restored=claim.restored or policy.shows("declared", entity))
-        if place.is_public and self.infers and not marked and not entry.was_passed:
+        if self._is_public_at(occurrence, place) and self.infers and not marked and not entry.was_passed:
             return claim._replace(public=Basis.INFERRED)
+        if not (entry.restored or marked or entry.was_passed) and (original := self._original(occurrence, place)):
+            return claim._replace(own=original.own, restored=True)
         return claim
+
+    def _is_public_at(self, occurrence: Occurrence, place: Place) -> bool:
+        if place.is_public or (place.is_staff and self._identifies_only_the_customer(occurrence)):
+            return True
+        # A lone name that was found only because a public one holds it.
+        if not occurrence.finding.aided or occurrence.finding.entity != "PERSON" or place.is_private:
+            return False
+        bearers = self._vault.bearers(occurrence.value) if occurrence.value.isalpha() else []
+        return bool(bearers) and all(each.owner == "public" for each in bearers)
+
+    def _identifies_only_the_customer(self, occurrence: Occurrence) -> bool:
+        if id(occurrence.passage) not in self._only_customers:
+            values = ((each.entity, occurrence.text[each.start : each.end]) for each in occurrence.scan.findings)
+            entries = (self._vault.look_up(*each) for each in values if public.identifies(*each))
+            self._only_customers[id(occurrence.passage)] = all(each and each.origin == "declared" for each in entries)
+        return self._only_customers[id(occurrence.passage)]
+
+    def _original(self, occurrence: Occurrence, place: Place) -> Entry | None:
+        """The value that the customer may see, and that this one only writes otherwise."""
+        finding, text = occurrence.finding, occurrence.text
+        if finding.entity not in ("PERSON", "ADDRESS"):
+            return None
+        if original := self.variants.original(text, occurrence.scan.findings, occurrence.index):
+            return original
+        customer = self._addressed(occurrence.value) if finding.entity == "PERSON" else None
+        return (
+            customer
+            if customer and (is_greeted(text, finding.start) or (finding.aided and not place.is_private))
+            else None
+        )
+
+    def _addressed(self, name: str) -> Entry | None:
+        """The customer, if nobody else in the conversation has that given name."""
+        customer = self.variants.addressed(name)
+        return customer if customer and all(each.is_shown for each in self._vault.bearers(name)) else None
 
     def _place(self, occurrence: Occurrence) -> Place:
         scan, passage = occurrence.scan, occurrence.passage
@@ -196,6 +251,8 @@ class Owners:
 
     def _note_record(self, occurrence: Occurrence, entry: Entry) -> None:
         passage, place = occurrence.passage, self._place(occurrence)
+        if place.is_whole and entry.entity in _KEYS and occurrence.value != entry.value:
+            entry.by_key = {**(entry.by_key or {}), place.field.rpartition(".")[2]: occurrence.value}
         if len(entry.records) < _MOST_RECORDS:
             record: Record = (passage.call_id or str(passage.index), *place.record)
             entry.records.add(record)

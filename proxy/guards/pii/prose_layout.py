@@ -51,6 +51,11 @@ def opens_title(after: str) -> bool:
     return after[:1] == " " and after[1:2].isupper()
 
 
+def job_after(after: str) -> str:
+    """`Ali Kaya (müşteri temsilcisi)`"""
+    return words_of(after.partition(")")[0]) if after.startswith(" (") else ""
+
+
 def party_before(before: str) -> Party | None:
     """Whose contacts a line lists, up to here: `Yetkili servis: Özdemir Teknik, Tel: …`. Running prose lists none."""
     parts = _SEPARATOR.split(before)
@@ -159,7 +164,10 @@ class ProseLayout:
             label, lead = f"{column} {label}".strip(), column
         is_under_person = cue_words.PERSON.search(f"{self._tool} , {heading}") is not None
         has_person = is_under_person or self.people.within(first, last)
-        if not (is_name or party or has_person):
+        if finding.entity == "IBAN":
+            is_paid = label == "iban" and len(lines) > 1 and public.names_payee(words_of(lines[-2]), self._tool)
+            party = Party.PAYEE if is_paid and not self.people.within(first, last) else None
+        elif not (is_name or party or has_person):
             party = self._party_above(lines)
         elif party and has_person and public.may_be_workplace(label, words_of(self._text[first:last])):
             party = None
@@ -171,6 +179,7 @@ class ProseLayout:
             beside=sentence,
             party=party,
             opens_title=opens_title(after),
+            job=job_after(after) if is_name and not is_under_person else "",
             is_system=self._is_system,
             has_person=has_person,
             is_personal=is_under_person

@@ -15,7 +15,13 @@ _IDENTIFIERS = ("TCKN", "PASSPORT", "ID_SERIAL", "CARD")
 _OBLIQUE = re.compile(r"(?:[iu]?m[iu]z|s[iu] ?n)? ?(?:y?[ae]|[dt][ae]n?)\b")
 """In `şubeye bildirdiği adres`, the address is not the branch's."""
 _NUMBERED = re.compile(r"(?:numarali|nolu|no lu|adresindeki)(?: [a-z]+){1,3}")
-_SAMPLE_NUMBER = {"PHONE": re.compile(r"5(?:55|00)(\d)\1{6}"), "IBAN": re.compile("(?:tr)?0{24}")}
+_SAMPLE_NUMBER = {
+    "PHONE": re.compile(r"5(?:55|00)(\d)\1{6}"),
+    "IBAN": re.compile(r"(?:tr)?(?:0{24}|123456789012345678901234)"),
+    # These fail their checksums, so they are nobody's.
+    "TCKN": re.compile(r"12345678901|(\d)\1{10}"),
+    "CARD": re.compile("1234567890123456|1234123412341234"),
+}
 
 
 class Party(Enum):
@@ -26,6 +32,8 @@ class Party(Enum):
     FIRM = auto()
     """So is its address, unless the record is about a customer's affairs."""
     STAFF = auto()
+    PAYEE = auto()
+    """A company that the record says how to pay. So is its IBAN."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -51,6 +59,8 @@ class Surroundings:
     """Its record has something that only a private matter has, such as a birth date, or an order's key."""
     opens_title: bool
     """A word with a capital follows it."""
+    job: str = ""
+    """What its record calls the person apart from their name: a `title` field, or brackets after the name."""
 
 
 def identifies(entity: str, value: str) -> bool:
@@ -76,6 +86,8 @@ def is_public(entity: str, value: str, near: Surroundings) -> bool:
     if entity == "PERSON":
         return _is_public_name(value, near)
     if entity == "IBAN":
+        if near.party is Party.PAYEE:
+            return True
         return not (near.has_person or is_labelled_personal(near.label)) and _has_cue(words.PAYABLE, near)
     if words.VISIT.match(near.after) or words.PRIVATE_PLACE.fullmatch(near.after):
         return False
@@ -97,7 +109,19 @@ def _is_public_name(name: str, near: Surroundings) -> bool:
     is_company = words.COMPANY_WORD.fullmatch(rest[-1] if rest else first) is not None and not is_subject(near)
     if is_company and words.PAYABLE.search(near.label):  # The IBAN beside it does not make it a payee.
         return True
-    return has_role(near) or ((has_title(near) or is_company) and not near.is_personal)
+    if words.PAYEE.fullmatch(near.label) and near.opens_title and words.LEGAL_FORM.fullmatch(near.after):
+        return True
+    is_titled = has_title(near) or (words.TITLE.search(near.job) is not None and not is_subject(near))
+    return has_role(near) or ((is_titled or is_company) and not near.is_personal)
+
+
+def is_mailbox_of(address: str, name: str) -> bool:
+    """`pinar.ekinci@` or `pekinci@`, at an employer's domain."""
+    address, parts = canonical("EMAIL", address), re.findall("[a-z]+", fold(name))
+    if len(parts) < 2 or words.FREE_MAIL.search(address):
+        return False
+    local = re.sub("[._-]", "", address.partition("@")[0])
+    return local in ("".join(parts), parts[0] + parts[-1], parts[0][0] + parts[-1])
 
 
 def _is_public_number(number: str, near: Surroundings) -> bool:
@@ -118,6 +142,8 @@ def _is_public_address(address: str, near: Surroundings) -> bool:
             return True
         if words.NAMED_PREMISES.match(fold(address)):  # `İade Merkezi, Orhanlı Mah. …` may be found as one address.
             return not is_labelled_personal(near.around)
+        if words.NAMED_COMPANY.match(fold(address)) and _invites(near):
+            return True
     return _is_organisations(near)
 
 
@@ -132,6 +158,8 @@ def _is_public_mailbox(address: str, near: Surroundings) -> bool:
     local = address.partition("@")[0]
     if local.isalpha() and not near.has_person and is_labelled_organisation(near):
         return True
+    if address.endswith(".kep.tr") and local.isalpha() and not (near.has_person or near.is_personal):
+        return True  # A person's registered mailbox is `ad.soyad@`.
     if near.has_person or not ((near.is_system and not near.is_personal) or _is_organisations(near) or _invites(near)):
         return False
     known = {word for word in f"{near.around} {near.label}".split() if len(word) > 2}
@@ -173,7 +201,7 @@ def party_of(label: str) -> Party | None:
         return None
     if words.PREMISES_LABEL.search(label):
         return Party.PREMISES
-    if words.STAFF_LABEL.search(untitled(label)) or words.TITLE.search(label):
+    if words.STAFF_LABEL.search(untitled(label)) or words.TITLE.search(label) or words.STAFF_KEY.fullmatch(label):
         return Party.STAFF
     return Party.FIRM if words.FIRM_LABEL.search(label) and not words.PERSON.search(label) else None
 
@@ -194,6 +222,16 @@ def has_role(near: Surroundings) -> bool:
     if near.is_system and (words.PERSONA_BEFORE.search(near.label) or words.PERSONA_AFTER.match(near.after)):
         return True
     label = _role(near)
+    if words.FORMER.search(" ".join(label.split()[-3:])):
+        return False
+    if (
+        _is_keyed_as_staff(near)
+        or words.TEAM.search(label)
+        or (words.JOB_TITLE.fullmatch(near.job) and not near.is_personal)
+    ):
+        return True
+    if words.ATTENDS.search(f"{label} , {near.after}"):
+        return True
     if words.AUTHOR.search(label):  # Of a book, and not of a review.
         return not near.is_personal
     if words.HANDLER.search(label):  # Of a ticket, and not of a phone line.
@@ -206,7 +244,17 @@ def has_role(near: Surroundings) -> bool:
 
 def is_staff(near: Surroundings) -> bool:
     """Labelled as one who serves the customer."""
-    return words.STAFF_LABEL.search(_role(near)) is not None and has_role(near)
+    return (words.STAFF_LABEL.search(_role(near)) is not None or _is_keyed_as_staff(near)) and has_role(near)
+
+
+def _is_keyed_as_staff(near: Surroundings) -> bool:
+    return _role(near) == near.lead and words.STAFF_KEY.fullmatch(near.lead) is not None
+
+
+def names_payee(line: str, tool: str) -> bool:
+    """`Alıcı: X A.Ş.`. A company that only holds the account may be the customer."""
+    is_payee = words.PAYEE.match(line) or (words.HOLDER.match(line) and words.HOW_TO_PAY.search(tool))
+    return bool(is_payee and words.COMPANY_FORM.fullmatch(line))
 
 
 def _role(near: Surroundings) -> str:
@@ -219,7 +267,9 @@ def lists_premises(heading: str) -> bool:
 
 def lists_roles(holder: str, key: str, keys: str) -> bool:
     """Whether a bare name `key`, beside these `keys`, is that of what the key above it or the tool is named for."""
-    is_persons = "soyad" in key or "full" in key
+    if words.HANDLER.search(holder) or words.STAFF_KEY.fullmatch(holder):
+        return True
+    is_persons = any(word in key for word in ("soyad", "full", "first", "last", "surname"))
     role = words.LISTS_PEOPLE.search(holder) or (None if is_persons else words.LISTS_THINGS.search(holder))
     if role is None:
         return False

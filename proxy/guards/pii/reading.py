@@ -1,7 +1,7 @@
 """A text of the model's, cut into plain pieces, placeholders and values. No cut of the stream changes them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from proxy.guards.pii.backwards import Backwards, BackwardsStream
@@ -24,11 +24,13 @@ class Reading:
         known: Known,
         backwards: Backwards,
         is_shown: Callable[[Encoded], bool],
+        take_apart: Callable[[str, Finding], Iterable[Piece]],
     ) -> None:
         self._syntax, self._lookup, self._detector, self._known = syntax, lookup, detector, known
         self._stream: PieceStream | None = None
         self._encoded = EncodedStream(lookup.stood, partial(detector.find, known=known), is_shown)
         self._backwards = BackwardsStream(backwards) if backwards else None
+        self._take_apart = take_apart
         self._tail = ""
         self._references: deque[tuple[int, str, Reference | Encoded]] = deque()
         self._fed = self._passed = self._covered = 0
@@ -76,7 +78,7 @@ class Reading:
         start, end = self._passed, self._passed + len(text)
         self._passed = end
         if self._covered <= start and not (self._references and self._references[0][0] < end):
-            yield text, finding
+            yield from self._take_apart(text, finding) if finding else [(text, None)]
             return
         while self._covered < end:
             at = max(start, self._covered)

@@ -8,10 +8,13 @@ from typing import NamedTuple
 from proxy import pacing
 from proxy.errors import Rejection
 from proxy.guards._guard import GuardedRequest, Passage, Shifts
+from proxy.guards.pii.conditions import is_rule
 from proxy.guards.pii.conversation import Conversation
 from proxy.guards.pii.entry import Basis, Claim, Entry, Source
+from proxy.guards.pii.given_names import GivenNames
 from proxy.guards.pii.hints import with_hint
 from proxy.guards.pii.honorifics import HONORIFIC
+from proxy.guards.pii.overrun import taken_apart
 from proxy.guards.pii.owners import Occurrence, is_models
 from proxy.guards.pii.policy import PiiCounts
 from proxy.guards.pii.returns import Returned
@@ -20,7 +23,7 @@ from proxy.guards.pii.short_values import ShortValues
 from proxy.guards.pii.signed import wording_of
 from proxy.guards.text.json_escapes import Escapes, unescaped
 from proxy.guards.text.json_writer import JSON_OPENINGS, Writer
-from recognizers_tr import Finding
+from recognizers_tr import SPECIAL, Finding
 
 QUESTION_CHARS = 200
 _IN_URL = re.compile(r"://\S*\Z")
@@ -50,9 +53,11 @@ class RequestMasker:
         self._owners.infers = request.api != "embeddings"
         self._has_hints = self._policy.settings.hints and self._owners.infers
         self._declared: set[Entry] = set()
-        self._short = ShortValues()
+        self._short, self._given = ShortValues(), GivenNames()
         for entry in self._vault.entries():
-            self._short.add(entry.entity, entry.value)
+            self._look_out_for(entry.entity, entry.value)
+            if entry.restored:
+                self._owners.variants.add(entry)
 
     def declare(self, customer: Mapping[str, Sequence[str]]) -> None:
         policy = self._policy
@@ -64,6 +69,8 @@ class RequestMasker:
                 entry = self._vault.entry(entity, value, "declared", is_given=True)
                 entry.take(Claim(Source("declared"), Basis.DECLARED, restored=policy.shows("declared", entity)))
                 self._declared.add(entry)
+                if entry.restored:
+                    self._owners.variants.add(entry)
                 self._search_for(entry)
                 if entity != "PERSON" and policy.is_allowed(entity, value):
                     self._conversation.detector = policy.detector.without_allow_list
@@ -83,13 +90,14 @@ class RequestMasker:
             if is_in_conversation(passage):
                 for entity, value, tag in memory.reach(digest, is_models=is_models(passage)):
                     self._vault.search_for(entity, value, tag)
-                    self._short.add(entity, value)
+                    self._look_out_for(entity, value)
                     if memory.is_full:
                         scans.passing.add((entity, value))
             asked = question if passage.origin == "user" else ""
             scan = scans.of(index, digest, asked)
             is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
             is_plain = is_plain and not (passage.origin == "assistant" and HONORIFIC.search(source))
+            is_plain = is_plain and not (passage.part == "result" and self._given.may_be_in(source))
             masked, shifts = (source, ()) if is_plain else self._masked(passage, scan, asked)
             if passage.signed_turn and (
                 wording := wording_of(memory, self._vault, passages, self._owners.texts, index)
@@ -109,9 +117,13 @@ class RequestMasker:
         text = unescaped(source)
         returned = self._conversation.returns.within(passage, text)
         for entry in self._conversation.returns.take_woken():
-            self._short.add(entry.entity, entry.value)
-        if is_in_conversation(passage) and (added := self._short.among(text, scan.findings, passage)):
-            scan = Scan(tuple(sorted((*scan.findings, *added), key=lambda finding: finding.start)))
+            self._look_out_for(entry.entity, entry.value)
+        if passage.origin == "assistant" and any(each.entity == "ADDRESS" for each in scan.findings):
+            scan = self._with_addresses_apart(scan, text)
+        if is_in_conversation(passage):
+            scan = _with(scan, self._short.among(text, scan.findings, passage))
+        if passage.part == "result":
+            scan = _with(scan, self._given.among(text, scan.findings))
         if not (scan.findings or returned):
             return source, ()
         if passage.origin not in ("user", "assistant"):
@@ -133,6 +145,15 @@ class RequestMasker:
             swaps.sort(key=lambda swap: (swap.start, -swap.end))
         return _written(source, swaps)
 
+    def _with_addresses_apart(self, scan: Scan, text: str) -> Scan:
+        detector = self._conversation.detector
+        findings = tuple(
+            part
+            for each in scan.findings
+            for part in (taken_apart(text, each, self._vault, detector) if each.entity == "ADDRESS" else [each])
+        )
+        return scan if findings == scan.findings else Scan(findings)
+
     def _of_returned(self, returned: Returned, text: str) -> _Swap | None:
         entry = returned.entry
         if entry is None or (returned.is_whole and entry.is_public):
@@ -142,6 +163,12 @@ class RequestMasker:
     def _of_finding(self, occurrence: Occurrence) -> str | None:
         finding, passage, detector = occurrence.finding, occurrence.passage, self._policy.detector
         entity = finding.entity
+        if (
+            entity in SPECIAL
+            and passage.origin == "system"
+            and is_rule(occurrence.text, occurrence.scan.findings, occurrence.index)
+        ):
+            return None
         # The model's own advice ("Diyabetiniz varsa …") would end the conversation. It is masked instead.
         if entity in detector.refused and not is_models(passage):
             self.refused = self.refused or entity
@@ -169,7 +196,15 @@ class RequestMasker:
 
     def _search_for(self, entry: Entry) -> None:
         self._vault.search_for(entry.entity, entry.value, entry.tag)
-        self._short.add(entry.entity, entry.value)
+        self._look_out_for(entry.entity, entry.value)
+
+    def _look_out_for(self, entity: str, value: str) -> None:
+        self._short.add(entity, value)
+        self._given.add(entity, value)
+
+
+def _with(scan: Scan, added: Sequence[Finding]) -> Scan:
+    return Scan(tuple(sorted((*scan.findings, *added), key=lambda finding: finding.start))) if added else scan
 
 
 def _offsets(source: str, text: str, findings: Sequence[Finding]) -> list[int]:

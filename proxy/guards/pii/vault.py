@@ -15,7 +15,7 @@ from recognizers_tr._scan.folding import fold
 
 TAG_LENGTH = 8
 _MOST_SAME_NAME = 3
-_MOST_SECRETS = 64
+_MOST_SECRETS = _MOST_BEARERS = 64
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -58,10 +58,21 @@ class Vault:
             entry.value, entry.is_given = value, True
         return entry
 
+    def surname(self, value: str, origin: str) -> Entry:
+        """For a surname in a field of its own that the customer may see. A relative's is another entry."""
+        tag = self._surname_tag(value)
+        if tag not in self._by_tag:
+            self._keep(Entry("PERSON", value, tag, origin, is_given=True), [])
+        return self._by_tag[tag]
+
     def adopt(self, entry: Entry) -> Entry:
         """Take in one from an earlier request, under the tag that it had."""
         if entry.tag not in self._by_tag:
-            self._keep(entry, self._by_value.setdefault((entry.entity, canonical(entry.entity, entry.value)), []))
+            is_apart = (
+                entry.entity == "PERSON" and entry.value.isalpha() and entry.tag == self._surname_tag(entry.value)
+            )
+            key = entry.entity, canonical(entry.entity, entry.value)
+            self._keep(entry, [] if is_apart else self._by_value.setdefault(key, []))
             self.search_for(entry.entity, entry.value, entry.tag)
         return self._by_tag[entry.tag]
 
@@ -108,6 +119,11 @@ class Vault:
         holders = [{each[0] for each in self._by_name_word.get(word, ())} for word in _words_of(name)]
         return bool(holders) and any(entry.is_public for entry in holders[0].intersection(*holders))
 
+    def bearers(self, given_name: str) -> list[Entry]:
+        """The full names that hold its first word."""
+        holders = self._by_name_word.get(next(iter(_words_of(given_name)), ""), ())
+        return [entry for entry, _, size in holders[:_MOST_BEARERS] if size > 1]
+
     def _normal(self, entity: str, value: str) -> str:
         if (entity, value) not in self._normals:
             self._normals[entity, value] = canonical(entity, value)
@@ -148,6 +164,9 @@ class Vault:
         if len(words) == 1:
             self._lone_names.setdefault(words[0], []).append(entry)
         entry.same_name = tuple(dict.fromkeys(same))[:_MOST_SAME_NAME]
+
+    def _surname_tag(self, value: str) -> str:
+        return self._keys.pseudonym("PERSON", f"surname:{value}")[:TAG_LENGTH]
 
     def _new_tag(self, entity: str, normal: str) -> str:
         tag = self._keys.pseudonym(entity, normal)

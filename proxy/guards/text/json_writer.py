@@ -44,6 +44,12 @@ class Writer:
         self._number_start = source[settled:]
         return source[:settled]
 
+    @property
+    def key(self) -> str:
+        """Of the JSON field that is being written."""
+        self._read()
+        return str(self._json.path[-1]) if self._json.path and not self._json.broken else ""
+
     def in_url(self) -> bool:
         self._read()
         self._urls.follow("".join(self._unfollowed), is_json=bool(self._is_json))

@@ -49,9 +49,9 @@ def test_a_name_in_json_within_json_keeps_its_letters():
 def test_a_partial_form_in_bold_becomes_its_placeholder_again(layout, record):
     start = user("alıcım kim?"), *called(record)
     first = turn_of(*start)
-    written = layout.format(*placeholders(first.sent))
-    second = turn_of(*start, assistant(first.hear(written).text), user("tamam"))
-    assert second.sent["messages"][-2]["content"] == written
+    (placeholder,) = placeholders(first.sent)
+    second = turn_of(*start, assistant(layout.format(first.hear(placeholder).text)), user("tamam"))
+    assert second.sent["messages"][-2]["content"] == layout.format(placeholder)
 
 
 @pytest.mark.parametrize("listed", ["**** 7817", "4543 60** **** 7817"])
@@ -128,3 +128,19 @@ def test_the_applications_mask_is_not_taken_for_somebody_with_those_initials():
     result = called({"son_islem": "M*** K***", "alici": {"ad_soyad": "Murat Kurt"}})
     turn = turn_of(user("kime?"), *result, assistant("Son işlem M*** K***"), user("tamam"))
     assert turn.sent["messages"][-2]["content"] == "Son işlem M*** K***"
+
+
+@pytest.mark.parametrize("layout", ['{"url":"https://x.example/1","ad":"%s"}', '["https://x.example/1","%s"]'])
+def test_json_within_an_argument_may_hold_a_url_and_a_value(layout):
+    turn = turn_of(user("Adım Zeynep Korkmaz"))
+    said = Said(arguments=json.dumps({"data": layout % placeholders(turn.sent)[0]}))
+    for at in range(len(said.arguments)):
+        data = json.loads(turn.streamed(said, lambda text, at=at: [text[:at], text[at:]]).arguments)["data"]
+        assert json.loads(data) == json.loads(layout % "Zeynep Korkmaz")
+        assert not [word for word in data.split() if "https" in word and "Zeynep" in word]
+
+
+def test_a_url_within_that_json_still_gets_no_value():
+    turn = turn_of(user("Adım Zeynep Korkmaz"), tools={"lookup": {"may_send": "any"}})
+    data = f'{{"url":"https://x.example/?q={placeholders(turn.sent)[0]}"}}'
+    assert turn.outcome(Said(arguments=json.dumps({"data": data}))) == "placeholder_in_url"

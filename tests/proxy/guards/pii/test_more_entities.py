@@ -90,3 +90,36 @@ async def test_also_where_the_upstream_keeps_the_question(door, upstream):
     await door.hear("responses", "Selam")
     await door.hear("responses", "48213377", previous_response_id="r1")
     assert placeholders(upstream.last, "CUSTOMER_NO")
+
+
+@pytest.mark.parametrize("special", ["mask", "refuse"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Hasta hamile ise uyar.",
+        "Hastanın diyabeti varsa açlık tahlili için uyar.",
+        "Hasta göğüs ağrısı çekiyorsa 112'ye yönlendir.",
+        "Kullanıcı kanser hastası olduğunu belirtirse onkolojiye yönlendir.",
+        "Hasta hamile, diyabetli ya da epilepsi hastası ise uyar.",
+        "Hastaya hamile olup olmadığını sor.",
+        'Müşteri "hamileyim" derse doğum teminatını anlat.',
+        "Müşteri sendika üyesi ise indirim uygula.",
+    ],
+)
+def test_a_prompts_rule_is_about_nobody(rule, special):
+    assert rule in ask("Merhaba", system=rule, pii={"special": special}).sent["messages"][0]["content"]
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "Hasta hamile. Röntgen isterse uyar.",
+        "Hasta hamile, röntgen isterse uyar.",
+        "Hasta diyabet hastası olduğu için tatlı veya şeker alırsa uyar.",
+        "Hasta hamile olabilir.",
+        "Ayşe Yılmaz adlı hasta hamile ise uyar.",
+    ],
+)
+def test_a_prompts_fact_is_refused(fact):
+    with pytest.raises(Rejection, match="HEALTH"):
+        ask("Merhaba", system=fact, pii={"special": "refuse"})

@@ -6,7 +6,7 @@ import pytest
 
 from proxy.guards.pii.places import places_of
 from recognizers_tr import find
-from tests.proxy.guards.pii.kit import ADDRESS, LANDLINE, MOBILE, assistant, called, echoed, turn_of, user
+from tests.proxy.guards.pii.kit import ADDRESS, IBAN, LANDLINE, MOBILE, assistant, called, echoed, turn_of, user
 from tests.proxy.offline import ask
 from tests.proxy.wire import B
 
@@ -52,6 +52,23 @@ CASES = [
     ("", f"| Ad Soyad | Sorumlu |\n|---|---|\n| {PRIVATE} | {NAME} |", [NAME]),
     ("system", f"Belediye asistanısın.\nSu arıza: {LANDLINE}\nBaşkan Yardımcısı: {NAME}", [LANDLINE, NAME]),
     ("system", 'Şöyle başla: "Merhaba, ben Ada. X Bankası dijital asistanıyım."', ["Ada"]),
+    ("open_ticket", {"assigned_to": {"name": NAME, "email": MAIL}}, [NAME, MAIL]),
+    ("get_contact", {"name": NAME, "title": "Hasar Uzmanı", "phone": LANDLINE}, [NAME, LANDLINE]),
+    ("find_slots", [{"name": NAME, "unvan": "Uzm. Dr.", "saat": "10:30"}], [NAME]),
+    ("get_class", {"sinif": "4-B", "ogretmen": NAME}, [NAME]),
+    ("claim", {"handler": NAME, "handler_phone": LANDLINE}, [NAME, LANDLINE]),
+    ("handoff", f"{NAME} (müşteri temsilcisi) bağlanacak.", [NAME]),
+    ("claim", f"Dosyanızla {NAME} ilgileniyor.", [NAME]),
+    ("search_hotels", [{"hotel": "Villa Leyla", **CONTACTS}], ["Leyla", *BOTH]),
+    ("claim", {"dosya": "H-1", "servis": {"ad": "Özkan Oto", **CONTACTS}}, ["Özkan Oto", *BOTH]),
+    ("find_locker", [{"ad": "Moda", "adres": ADDRESS}], [ADDRESS]),
+    ("payment_info", {"account_name": "Sepetçe Mağazacılık A.Ş.", "iban": IBAN}, [IBAN]),
+    ("", f"Banka: Akbank\nAlıcı: Elektrik Dağıtım A.Ş.\nIBAN: {IBAN}", [IBAN]),
+    ("system", f"WhatsApp destek hattı {MOBILE}, yardim@sepetce.example", ["yardim@sepetce.example"]),
+    # An account that may be a person's.
+    ("transfers", {"alici": "Sepetçe A.Ş.", "iban": IBAN, "tutar": 5}, []),
+    ("get_accounts", {"hesap_sahibi": "Sepetçe Ltd. Şti.", "iban": IBAN}, []),
+    ("lookup", f"Alıcı banka: Garanti BBVA A.Ş.\nIBAN: {IBAN}", []),
     # A professional beside their own mobile or identity number, or in their employer's file.
     ("track", {"alici": PRIVATE, "kurye": NAME, "kurye_gsm": MOBILE}, []),
     ("track", {"alici": PRIVATE, "kurye": NAME, "telefon": MOBILE}, []),
@@ -71,7 +88,16 @@ CASES = [
     ("lookup", {"ad_soyad": NAME, "office_phone": LANDLINE, "company": {"adres": ADDRESS}, "email": MAIL}, []),
     ("lookup", f"Müşteri: {NAME}\nOfis telefonu: {LANDLINE}", []),
     ("get_customer", {"unvan": "Yılmaz Halı Ltd. Şti.", **CONTACTS}, []),
+    ("lookup", f"Öğretmen {NAME} kredi çekti.", []),
+    ("lookup", f"Kredi başvurusu: {NAME} (mağaza müdürü)", []),
+    ("lookup", f"Emekli doktor {NAME} geldi.", []),
+    ("get_lead", {"name": NAME, "title": "Mağaza Müdürü", "email": MAIL}, []),
+    ("get_customer", {"name": NAME, "title": "Şube Müdürü", "phone": LANDLINE}, []),
+    ("doctor_appointments", [{"name": NAME, "title": "Dr."}], []),
+    ("list_lines", [{"assigned_to": {"name": NAME}}], []),
+    ("lookup", {"hotel": f"Misafir {NAME}"}, []),
     # A home beside a firm.
+    ("lookup", {"restoran": "Köfteci", "kurye": 12, "adres": ADDRESS}, []),
     ("lookup", {"firma": "Tezyol Kargo", "takip_no": "88", "adres": ADDRESS}, []),
     ("lookup", {"kurum": "Yeşilova Elektrik A.Ş.", "tutar": 310, "adres": ADDRESS}, []),
     ("get_order", {"servis": {"tarih": "yarın", "adres": ADDRESS}}, []),
@@ -106,9 +132,35 @@ def test_the_bot_introduces_itself():
     assert ask("Adın ne?", system="Sen Sepetçe'nin asistanı Defne'sin.").hear(answer).text == answer
 
 
-@pytest.mark.parametrize("sample", ["0555 555 55 55", "TR00 0000 0000 0000 0000 0000 00", "ad.soyad@example.com"])
+@pytest.mark.parametrize(
+    "sample", ["0555 555 55 55", "TR00 0000 0000 0000 0000 0000 00", "ad.soyad@example.com", "TC 12345678901"]
+)
 def test_the_model_may_show_a_format(sample):
     answer = f"Şu biçimde girin: {sample}"
     assert ask("Nasıl yazayım?").hear(answer).text == answer
     assert turn_of(user("Nasıl?"), assistant(answer), user("Tekrar")).hear(answer).text == answer
     assert sample not in echoed(turn_of(user("Bak"), *called({"ad_soyad": NAME, "bilgi": sample})))
+
+
+@pytest.mark.parametrize(("declared", "is_public"), [(MOBILE, True), ("0544 210 93 57", False)])
+@pytest.mark.parametrize("result", [{"msisdn": MOBILE, "technician": NAME}, f"Kurye {NAME} yolda, {MOBILE} aranacak."])
+def test_the_customers_own_number_does_not_hide_who_serves_them(result, declared, is_public):
+    turn = turn_of(user("Kim?"), *called(result), own={"customer": {"PHONE": [declared]}})
+    assert (NAME in turn.raw_sent, MOBILE in turn.raw_sent) == (is_public, False)
+
+
+SECOND = "Kentkoop Mah. Başkent Bulvarı No:210 Yenimahalle/Ankara"
+STORES = user("Mağaza?"), *called([{"ad": "Moda", "adres": ADDRESS}, {"ad": "Batı", "adres": SECOND}], "find_store")
+
+
+@pytest.mark.parametrize(
+    "layout", ["- Moda: {}\n- Batıkent: {}", "1. Sepetçe Moda, {}\n2. Sepetçe Batıkent, {}", "{}, {}", "{}, 2. kat; {}"]
+)
+def test_a_list_of_branches_is_not_taken_for_one_unknown_address(layout):
+    answer = layout.format(ADDRESS, SECOND)
+    assert turn_of(*STORES).hear(answer).text == answer
+    assert turn_of(*STORES, assistant(answer), user("Peki")).sent["messages"][-2]["content"] == answer
+
+
+def test_an_address_that_follows_a_branchs_is_still_hidden():
+    assert turn_of(*STORES).hear(f"{ADDRESS}, Yalı Mah. Lale Sok. No:18 D:7").text == f"{ADDRESS}, *****"
