@@ -29,6 +29,8 @@ IMAGE = {"type": "image_url", "image_url": {"url": "data:image/png;base64,iVBORw
 
 _SLOT = re.compile(r"\{\{([^{}|=]+)(?:\|([^{}|]*)\|([^{}|]*)|=([^{}]+))?\}\}")
 _PLACEHOLDER = re.compile(r"[A-Z]+_[a-z2-7]{8}")
+_PHONE = re.compile(r"(?<![\d+])(?:\+?90 ?|0)?([2-5]\d\d) ?(\d{3}) ?(\d\d) ?(\d\d)(?!\d)")
+_PLAIN = str.maketrans("çğıöşüÇĞİÖŞÜ", "cgiosuCGIOSU")
 _KEYS = Keys("the benchmark's secret")
 
 
@@ -41,6 +43,8 @@ class Result:
     """Turns in which the customer or a tool got one."""
     overshown: int = 0
     """Turns in which the customer saw whole a value that they should have seen in part."""
+    is_respelled: bool = False
+    """A name or a number came in another of its spellings, such as the declared one. That spoils nothing."""
     sent: list[str] = field(default_factory=list)
     """The kinds of `sensitive` text that reached the provider."""
 
@@ -125,6 +129,8 @@ def _turn(app: App, body: dict, turn: dict, result: Result) -> Call:
         result.placeholders += bool(_PLACEHOLDER.search(arguments))
         if _loosely(arguments) != _loosely(_meant(script)):
             result.spoiled.append(f"wrong for a tool: {tool['name']} got {arguments}")
+        else:
+            result.is_respelled |= _loosely(arguments, is_strict=True) != _loosely(_meant(script), is_strict=True)
         given = tool["result"] if isinstance(tool["result"], str) else json.dumps(tool["result"], ensure_ascii=False)
         made = asked | {"function": {"name": tool["name"], "arguments": _meant(script)}}
         messages += (
@@ -140,17 +146,24 @@ def _turn(app: App, body: dict, turn: dict, result: Result) -> Call:
     result.placeholders += bool(_PLACEHOLDER.search(seen))
     values = [slot[1] for slot in _SLOT.finditer(turn["answer"])]
     result.overshown += any(value in seen and value not in turn["customer_should_see"] for value in values)
-    if seen != expected:
+    if _PHONE.sub(_digits, seen) == _PHONE.sub(_digits, expected):
+        result.is_respelled |= seen != expected
+    else:
         is_partial = seen.count("*") > expected.count("*")
         kind = "could not be read by the model" if is_blind else "shown in part" if is_partial else "worded otherwise"
         result.spoiled.append(f"{kind}: {seen}")
     return call
 
 
-def _loosely(arguments: str) -> str:
-    """A tool may get a number or a name in the spelling that the application declared: other spaces, other case."""
+def _loosely(arguments: str, *, is_strict: bool = False) -> str:
+    """The application may spell a value otherwise: spaces and case, and unless strict, `+90` and Turkish letters."""
     written = json.dumps(json.loads(arguments), ensure_ascii=False, sort_keys=True)
-    return re.sub(r"(?<=\w) (?=\d)", "", written).replace("i", "İ").upper()
+    written = written if is_strict else _PHONE.sub(_digits, written).translate(_PLAIN)
+    return re.sub(r"(?<=\w) (?=\d)", "", written).replace("i", "İ" if is_strict else "I").upper()
+
+
+def _digits(phone: re.Match[str]) -> str:
+    return "".join(phone.groups())
 
 
 def run(path: Path, *, marked: bool) -> list[Result]:
@@ -174,6 +187,7 @@ def main() -> None:
                 f"{path.name}, {'account tools marked' if marked else 'default settings'}: "
                 f"{sum(bool(result.spoiled) for result in results)} of {len(results)} spoiled "
                 f"({', '.join(f'{count} {kind}' for kind, count in kinds.most_common()) or 'none'}), "
+                f"{sum(result.is_respelled and not result.spoiled for result in results)} more with a value respelled, "
                 f"{sum(bool(result.placeholders) for result in results)} with a placeholder, "
                 f"{sum(bool(result.overshown) for result in results)} with another's value whole"
             )

@@ -2,7 +2,12 @@ import pytest
 
 from benchmarks.conversations import SETS, run
 
-MOST_SPOILED = {"airline-utility": (1, 0), "bank-hospital": (3, 1), "shop-insurer-telecom": (9, 6)}
+MOST_SPOILED = {
+    "shop-insurer-telecom-2": (6, 3),
+    "airline-utility": (1, 0),
+    "bank-hospital": (3, 1),
+    "shop-insurer-telecom": (9, 6),
+}
 
 
 @pytest.mark.parametrize("marked", [False, True])
