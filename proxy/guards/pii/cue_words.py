@@ -248,3 +248,6 @@ _CONTACT = _any(
 )
 CONTACT_WORDS = re.compile(rf"(?:(?:\A| ){_CONTACT}){{1,6}}\Z")
 """They say what kind of value follows, and not whose."""
+TOOL_VERB = re.compile(
+    r" (?:by|of|for|near) .*|(?: (?:ara|bul|getir|listele|sorgula|listesi|bilgisi|info|details?|search|list))+\Z"
+)

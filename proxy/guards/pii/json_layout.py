@@ -29,9 +29,6 @@ _NAMING_KEYS = "name ad adi isim title baslik unvan type tur tip kind category k
 _TITLE_KEYS = ("title", "baslik", "name", "ad", "adi")
 _FIELD_NAME = re.compile(r"[a-zçğıöşü_][\w-]{0,39}|[A-Z][A-Za-z_]{0,39}")
 _WRAPPERS = frozenset(("results", "result", "data", "items", "list", "rows", "sonuc", "sonuclar", "liste"))
-_TOOL_VERB = re.compile(
-    r" (?:by|of|for|near) .*|(?: (?:ara|bul|getir|listele|sorgula|listesi|bilgisi|info|details?|search|list))+\Z"
-)
 _ROW_KEYS = frozenset(("id", "no", "kod", "code", "il", "ilce", "city", "district"))
 _TITLE_WORDS = re.compile(r"(?:[A-ZÇĞİÖŞÜ][\w-]* ){0,2}[A-ZÇĞİÖŞÜ][\w-]*,? ")
 _STRICTNESS = ("public", "customer", "other")
@@ -130,7 +127,7 @@ class JsonLayout:
             return Party.PREMISES
         if party or is_personal or has_person:
             return party
-        return public.party_of(names) or public.party_of(_TOOL_VERB.sub("", self._tool))
+        return public.party_of(names) or public.party_of_tool(self._tool)
 
     def is_subject(self, index: int, near: Surroundings) -> bool:
         label = public.untitled(near.label)
@@ -172,7 +169,7 @@ class JsonLayout:
                 else party_before(sentences[-1])
             )
         elif not key or cue_words.NAME_LABEL.fullmatch(key):
-            listed = holder or ("" if is_personal else _TOOL_VERB.sub("", self._tool))
+            listed = holder or ("" if is_personal else cue_words.TOOL_VERB.sub("", self._tool))
             is_listed = public.lists_roles(listed, key, siblings) or cue_words.PERSON.search(listed) is not None
             if not is_listed and public.party_of(holder) is Party.FIRM:  # `"servis": {"ad": "Özkan Oto"}`
                 is_listed = public.party_of(self._words_of(self._text[finding.start : finding.end])) is Party.FIRM

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from proxy.guards._guard import Passage
 from proxy.guards.pii import announced, pasted, public
+from proxy.guards.pii.directories import Directories
 from proxy.guards.pii.entry import Basis, Claim, Entry, Record, Source
 from proxy.guards.pii.places import Place, places_of
 from proxy.guards.pii.policy import PiiPolicy
@@ -69,6 +70,7 @@ class Owners:
         """For each call: the values in its arguments, and whether each was known by then as somebody else's."""
         self._strangers: dict[tuple[str, str], Entry] = {}
         self._only_customers: dict[int, bool] = {}
+        self._directories = Directories()
         self._typed_so_far = ""
         self._typed_read = 0
         self._room = _MOST_SEARCHED
@@ -320,7 +322,8 @@ class Owners:
             return self._vault.is_part_of_public_name(value)
         if entity == "ADDRESS":
             known = [entry.value for entry in self._vault.entries() if entry.entity == entity and entry.is_public]
-            return bool(known) and AllowList(known[-_MOST_SEARCHES:]).covers(entity, value)
+            is_shortened = bool(known) and AllowList(known[-_MOST_SEARCHES:]).covers(entity, value)
+            return is_shortened or self._directories.hold(value, self.scans, self.source_of)
         return public.is_public_anywhere(entity, value) or public.is_sample(entity, value)
 
     def _occurrences_of(self, entity: str, value: str) -> list[Occurrence]:

@@ -206,6 +206,10 @@ def party_of(label: str) -> Party | None:
     return Party.FIRM if words.FIRM_LABEL.search(label) and not words.PERSON.search(label) else None
 
 
+def party_of_tool(tool: str) -> Party | None:
+    return party_of(words.TOOL_VERB.sub("", tool))
+
+
 def without_contact_words(label: str) -> str:
     return words.CONTACT_WORDS.sub("", label)
 

@@ -115,9 +115,12 @@ class Vault:
         return arguments
 
     def is_part_of_public_name(self, name: str) -> bool:
-        """`Dr. Demirtaş`, or `Hakan Bey`."""
-        holders = [{each[0] for each in self._by_name_word.get(word, ())} for word in _words_of(name)]
-        return bool(holders) and any(entry.is_public for entry in holders[0].intersection(*holders))
+        """`Dr. Demirtaş`, `Hakan Bey`, `H. Demirtaş`, or a name that the model joined from two fields."""
+        words = [word for word in _words_of(name) if len(word) > 1]
+        holders = [{each[0] for each in self._by_name_word.get(word, ())} for word in words]
+        if holders and any(entry.is_public for entry in holders[0].intersection(*holders)):
+            return True
+        return len(words) > 1 and all(any(e.owner == "public" for e in self._lone_names.get(w, ())) for w in words)
 
     def bearers(self, given_name: str) -> list[Entry]:
         """The full names that hold its first word."""

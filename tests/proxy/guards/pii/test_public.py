@@ -164,3 +164,19 @@ def test_a_list_of_branches_is_not_taken_for_one_unknown_address(layout):
 
 def test_an_address_that_follows_a_branchs_is_still_hidden():
     assert turn_of(*STORES).hear(f"{ADDRESS}, Yalı Mah. Lale Sok. No:18 D:7").text == f"{ADDRESS}, *****"
+
+
+@pytest.mark.parametrize(("tool", "is_shown"), [("find_store", True), ("lookup", False), ("customer_branch", False)])
+def test_the_model_may_join_a_branchs_address_from_its_fields(tool, is_shown):
+    fields = {"mahalle": "Hacı Bayram", "cadde": "Anafartalar", "no": 12, "ilce": "Altındağ", "il": "Ankara"}
+    turn, address = (
+        turn_of(user("Nerede?"), *called([fields], tool)),
+        "Hacı Bayram Mah. Anafartalar Cad. No:12 Altındağ/Ankara",
+    )
+    assert turn.hear(address).text == (address if is_shown else "*****")
+    assert turn.hear(address.replace("12", "14")).text == "*****"
+
+
+def test_the_model_may_join_a_doctors_name_from_its_fields():
+    turn = turn_of(user("Kim?"), *called({"doctor": {"first_name": "Sibel", "last_name": "Korkut"}}))
+    assert turn.hear("Sayın Sibel Korkut, Sayın Sibel Kaya").text == "Sayın Sibel Korkut, Sayın S*** K***"
