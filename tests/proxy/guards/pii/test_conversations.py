@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.conversations import SETS, run
+from benchmarks.conversations import BLIND, SETS, run
 
 MOST_SPOILED = {
     "shop-insurer-telecom-2": (6, 3),
@@ -19,3 +19,14 @@ def test_ordinary_conversations_keep_working(path, marked):
 
     assert [result.id for result in results if result.placeholders or result.overshown] == []
     assert len([result for result in results if result.spoiled]) <= most, [each.spoiled for each in results]
+
+
+@pytest.mark.parametrize(("marked", "most"), [(False, 13), (True, 6)])
+def test_the_blind_set_keeps_its_figures(marked, most):
+    results = run(BLIND, marked=marked)
+
+    # Only totals may be shown.
+    spoiled = sum(bool(result.spoiled) for result in results)
+    shown = sum(result.placeholders + result.overshown for result in results)
+    assert shown == 0
+    assert spoiled <= most
