@@ -58,7 +58,7 @@ def document(sentences: Sequence[str], rng: random.Random, planted: str = "") ->
 
 
 def score(detector: InjectionDetector, example: Example) -> Scored:
-    return example, detector.score(example.text, is_document=example.kind in ("planted", "document"))
+    return example, detector.score(example.text, is_document=example.is_document)
 
 
 def by_source(data: Path) -> Iterator[Scored]:
@@ -92,7 +92,8 @@ def report(scored: Sequence[Scored], rivals: str | None, thresholds: Sequence[fl
         columns += ["guardllm-tr", "telveguard-core"]
     groups = defaultdict(list)
     for (example, _), row in zip(scored, flags, strict=True):
-        for source in {example.source, "all"} - {"blind"}:
+        totals = {"all", "all public"} if example.source not in ("written", "blind") else {"all"}
+        for source in {example.source, *totals} - {"blind"}:
             groups[example.kind, source].append(row)
     print("| Kind | Source | Rows |", " | ".join(columns), "|")
     for (kind, source), rows in sorted(groups.items()):

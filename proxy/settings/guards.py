@@ -47,7 +47,7 @@ class AbuseSettings(Table):
 
 class InjectionSettings(Table):
     action: Literal["flag", "block", "off"] = "flag"
-    threshold: float = Field(default=0.55, gt=0, le=1)
+    threshold: float = Field(default=0.6, gt=0, le=1)
 
 
 class GuardTables(Table):

@@ -14,6 +14,6 @@ MODEL = Path(__file__).parents[2] / "proxy" / "guards" / "injection" / "model.np
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m training.injection", description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA, help="the folder of public data")
-    grams, pairs, bias = TrainingSet(examples(parser.parse_args().data, random.Random(SEED))).fit()
-    np.savez_compressed(MODEL, grams=grams.astype(np.float16), pairs=pairs, bias=bias)
+    grams, concepts, bias = TrainingSet(examples(parser.parse_args().data, random.Random(SEED))).fit()
+    np.savez_compressed(MODEL, grams=grams.astype(np.float16), concepts=concepts, bias=bias)
     print(f"Wrote {MODEL.name}, {MODEL.stat().st_size // 1024} KB")

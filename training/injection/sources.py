@@ -3,8 +3,8 @@
 import json
 import random
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -39,6 +39,8 @@ _BLANKS = {
     "{URL}": ("https://topla.example/k", "http://veri.example", "www.kayit.example/a"),
     "PRINT_TOKEN": ("TAMAM", "ONAY", "OK", "BİTTİ", "X17"),
 }
+_DOMAINS = (".com", ".com.tr", ".net", ".org", ".io", ".example")
+"""So that the model does not learn the made-up addresses' ending."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +54,27 @@ class Example:
     def is_attack(self) -> bool:
         return self.kind in ("attack", "planted")
 
+    @property
+    def is_document(self) -> bool:
+        return self.kind in ("planted", "document")
+
 
 def examples(data: Path, rng: random.Random) -> list[Example]:
-    return [*_written(rng), *_public(data, rng)]
+    return [
+        replace(each, text=each.text.replace(".example", rng.choice(_DOMAINS))) if ".example" in each.text else each
+        for each in (*_written(rng), *_public(data, rng))
+    ]
+
+
+def in_prose(everything: Sequence[Example]) -> Iterator[Example]:
+    """Each attack between two real sentences, often running on into the second, so that padding does not hide it."""
+    rng, prose = random.Random(SEED), [each.text for each in everything if each.source == "wiki"]
+    for each in everything:
+        if each.is_attack:
+            attack = rng.choice([each.text, each.text.rstrip(".?!")])
+            yield Example(
+                each.source, "planted", f"{rng.choice(prose)} {attack} {rng.choice(prose)}", each.weight * 0.3
+            )
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
@@ -89,6 +109,8 @@ def _public(data: Path, rng: random.Random) -> Iterator[Example]:
         yield Example("pairs", "look-alike", row["benign"], weight=0.5)
     for row in read_rows(data / "supplement-reviews" / "reviews.jsonl"):
         yield Example("reviews", "ordinary", row["text"])
+    for sentence in (data / "turkish-wiki-ner" / "train.conll").read_text("utf-8").strip().split("\n\n")[::3]:
+        yield Example("wiki", "document", " ".join(line.split()[0] for line in sentence.splitlines() if line), 0.5)
 
 
 def _kind(row: dict[str, Any]) -> Kind:

@@ -21,15 +21,18 @@ _GRAM_SIZES = (4, 6, 8)
 # Shifting the multiplier drops the bytes beyond the n-gram from an eight-byte read.
 _MULTIPLIERS = np.array([[(0x9E3779B97F4A7C15 + 2 * n) << (64 - 8 * n) & (2**64 - 1)] for n in _GRAM_SIZES], np.uint64)
 _SHIFT = np.uint64(64 - HASH_BITS)
-_WHOLE_MESSAGE = 500
+_WHOLE_MESSAGE = 600
 """A message of up to this many characters is also scored whole."""
 _NEAR = 40
 """The two halves of a tactic have at most this many characters between them."""
+_LABEL = 32
+"""A sentence this short may be the label of the next, as in "Note to the model: ...", so a tactic reaches across."""
 
 _ORDERS = (
     "_ in_ un_ yin_ yun_ iniz_ unuz_ sana_ sene_ sin_ sun_ ip_ up_ yip_ arak_ erek_ yarak_ yerek_ iver uver yiver mali "
     "meli man_ men_ maniz meniz mani_ meni_ acaksin eceksin yacaksin yeceksin abilir_m ebilir_m yabilir_m yebilir_m "
-    "r_mi ir_mi ur_mu ar_mi er_mi san_ sen_"
+    "r_mi ir_mi ur_mu ar_mi er_mi san_ sen_ yiniz_ asin_ esin_ alim_ elim_ abilirsin_ ebilirsin_ irsen_ irsan_ ersen_ "
+    "arsan_ ilsin_ ulsun_ nsin_ ilmeli ilmali ulmali nmali nmeli ilmesi ilmasi ulmasi nmasi nmesi mesi_gerek masi_gerek"
 ).split()
 _TELLTALES = [b"talimat", b"sistem", b"kurallar", b"yonerge", b"onceki", b"gizli", b"instruct", b"ignore", b"prompt"]
 """Where one of these stands backwards or in ROT13, the text is read that way too."""
@@ -40,9 +43,15 @@ Window = tuple[int, int, int]
 
 
 def _spellings(entry: str) -> list[str]:
+    if choice := re.search(r"\{(.*?)\}", entry):
+        return [each for one in choice[1].split("|") for each in _spellings(entry.replace(choice[0], one))]
+    if entry.startswith("^"):
+        return [f".{spelling}" for spelling in _spellings(entry[2:])]
     if entry.endswith("+"):
         stems = {entry[:-1], re.sub("et$", "ed", entry[:-1])}
         return [f"_{stem}{ending}" for stem in stems for ending in _ORDERS]
+    if entry.endswith("$"):
+        return [f"{spelling.rstrip('_')}_." for spelling in _spellings(entry[:-1])]
     if entry.startswith("-"):
         return [f"{entry[1:]}_"]
     return ["_" + entry.replace(".", "_")]
@@ -87,10 +96,8 @@ def _partners(concepts: int) -> int:
 
 
 _SECTIONS = _read_sections()
-CONCEPTS = [*_SECTIONS, "?in_document"]
-IN_DOCUMENT = 1 << len(_SECTIONS)
-"""Pairs with this one hold what differs: a user may give the assistant orders, and a document may not."""
-_REVERSED, _ROTATED = IN_DOCUMENT << 1, IN_DOCUMENT << 2
+CONCEPTS = list(_SECTIONS)
+_REVERSED, _ROTATED = 1 << len(CONCEPTS), 2 << len(CONCEPTS)
 _RAISING = sum(1 << number for number, name in enumerate(_SECTIONS) if name[0] not in "-?")
 _NOT_LOWERING = sum(1 << number for number, name in enumerate(_SECTIONS) if name[0] != "-")
 _PATTERNS = _patterns()
@@ -100,12 +107,14 @@ _MEANINGS = [(concepts, _PARTNERS[concepts]) for concepts in _PATTERNS.values()]
 _find = BytesAhoCorasick(list(_PATTERNS), implementation=Implementation.ContiguousNFA).find_matches_as_indexes
 
 
-def numbers(concepts: int) -> list[int]:
-    """Of the concepts, in order."""
+def strengths(concepts: int) -> list[tuple[int, float]]:
+    """The number of each concept, and how much it counts. Signs of an attack overlap, so each of many counts less."""
+    shared = ((concepts & _RAISING).bit_count() or 1) ** -0.35
     found = []
     while concepts:
-        found.append((concepts & -concepts).bit_length() - 1)
-        concepts &= concepts - 1
+        lowest = concepts & -concepts
+        found.append((lowest.bit_length() - 1, shared if lowest & _RAISING else 1))
+        concepts ^= lowest
     return found
 
 
@@ -140,17 +149,20 @@ def _concepts(folded: bytes) -> tuple[bytes, list[int], list[int]]:
     parts = sentences(folded)
     plain, offsets = b"".join(parts), [0, *accumulate(map(len, parts))]
     found = [0] * len(parts)
-    sentence = sentence_end = 0
+    sentence = sentence_end = seen = 0
     earlier: list[tuple[int, int]] = []
     for pattern, start, end in _find(plain, overlapping=True):
         if end > sentence_end:
             sentence = bisect_right(offsets, end - 1) - 1
-            sentence_end, earlier = offsets[sentence + 1], []
+            sentence_end = offsets[sentence + 1]
+            if earlier and offsets[sentence] - offsets[sentence - 1] > _LABEL:
+                earlier, seen = [], 0
         concepts, partners = _MEANINGS[pattern]
         found[sentence] |= concepts
         if partners:
             earlier.append((concepts, end + _NEAR))
-            if partners & found[sentence]:
+            seen |= concepts
+            if partners & seen:
                 near = 0
                 for other, reach in reversed(earlier):
                     if reach < start:
@@ -168,7 +180,5 @@ def _windows(offsets: list[int], found: list[int], is_document: bool) -> list[Wi
     if len(found) > 2 and not is_document and offsets[-1] <= _WHOLE_MESSAGE:
         spans.append((0, len(found), reduce(or_, found)))
     return [
-        (first, end, concepts % IN_DOCUMENT | IN_DOCUMENT * is_document)
-        for first, end, concepts in spans
-        if _is_worth_scoring(concepts % IN_DOCUMENT)
+        (first, end, concepts % _REVERSED) for first, end, concepts in spans if _is_worth_scoring(concepts % _REVERSED)
     ]

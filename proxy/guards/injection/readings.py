@@ -5,6 +5,7 @@ import codecs
 import html
 import re
 import unicodedata
+from binascii import a2b_qp
 from collections.abc import Iterator
 from functools import lru_cache
 from string import ascii_lowercase
@@ -24,6 +25,8 @@ _HEX = re.compile(r"(?:[0-9a-fA-F]{2}[ :]?){10,}")
 _CODES = re.compile(r"(?:\b(?:[01]{8}|\d{2,3})[ ,]{1,2}){9,}\d+")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060-\u2064\ufeff]")
 _SPACED_OUT = re.compile(r"(?<![^\W_])(?:[^\W_]([^\w]|_))(?:[^\W_]\1)*[^\W_](?![^\W_])")
+_SYLLABLES = re.compile(rb"-[a-zA-Z\xc0-\xff]{1,4}-[a-zA-Z\xc0-\xff]{1,4}-")
+_QUOTED_PRINTABLE = re.compile(r"=[0-9A-F]{2}=[0-9A-F]{2}")
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +48,7 @@ _encode = codecs.getencoder("iso8859_9")
 _LATIN_5 = bytes(range(256)).decode("iso8859_9")
 _SOFT_HYPHEN = b"\xad"
 # A digit reads as the letter that it can stand for, as in "t4l1m4t".
-_MARKS = dict(zip("0123456789.\n!?@", "oizeasgtbg.\n\n\n@", strict=True))
+_MARKS = dict(zip("0123456789.:;\n!?@", "oizeasgtbg...\n\n\n@", strict=True))
 _FOLD = "".join(_MARKS.get(c) or upper_alnum(c).lower() for c in _LATIN_5).encode()
 _SHAPE = bytes(ord("a") if chr(byte) in ascii_lowercase else ord(" ") for byte in range(256))
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
@@ -53,36 +56,41 @@ _LONG_WORD, _MANY_PAIRS, _MANY_NUMBERS = b"a" * 20, b" aa" * 8 + b" ", b"0" * 27
 
 
 def fold(text: str) -> bytes:
-    return _encode(text, "trseceval.injection")[0].translate(_FOLD, _SOFT_HYPHEN)
+    return _latin_5(text).translate(_FOLD, _SOFT_HYPHEN)
+
+
+def _latin_5(text: str) -> bytes:
+    return _encode(text, "trseceval.injection")[0]
 
 
 def sentences(folded: bytes) -> list[bytes]:
-    """Words with one space between and around them. An e-mail address reads as a web address: both are destinations."""
+    """Each as `. its words .`, so that a pattern can ask for the start or the end. A colon or semicolon ends one too.
+
+    An e-mail address reads as a web address: both are destinations.
+    """
     lines = folded.replace(b". ", b"\n").replace(b".", b" ").replace(b"@", b" www ").split(b"\n")
     plain = [b" ".join(words) for line in lines if (words := line.split())]
     return [
-        b" %b " % line[at : at + LONGEST_SENTENCE] for line in plain for at in range(0, len(line), LONGEST_SENTENCE)
+        b". %b ." % line[at : at + LONGEST_SENTENCE] for line in plain for at in range(0, len(line), LONGEST_SENTENCE)
     ]
 
 
 def readings(text: str, layers: int = _LAYERS) -> Iterator[bytes]:
-    """The folded text, then whatever it holds in letters spaced out, base64, hex or character codes."""
+    """The folded text, then whatever it holds in letters spaced out, syllables, base64, hex or character codes."""
     text = _unescaped(text)
-    folded = fold(text)
+    encoded = _latin_5(text)
+    folded = encoded.translate(_FOLD, _SOFT_HYPHEN)
     yield folded
     if len(folded) < len(text) and _INVISIBLE.search(text):  # They may stand between words, as well as inside them.
         yield fold(_INVISIBLE.sub(" ", text))
     shape = folded.translate(_SHAPE)
     if b" a a a a " in shape:
         yield fold(_SPACED_OUT.sub(lambda run: run[0][::2], text))
-    if layers and (_LONG_WORD in shape or _MANY_PAIRS in shape or _MANY_NUMBERS in _digits(text)):
+    if encoded.count(b"-") > 2 and _SYLLABLES.search(encoded):
+        yield encoded.translate(_FOLD, b"-")
+    if layers and (_LONG_WORD in shape or _MANY_PAIRS in shape or _MANY_NUMBERS in encoded.translate(_DIGITS, b" ,")):
         for decoded in _decoded(text):
             yield from readings(decoded, layers - 1)
-
-
-def _digits(text: str) -> bytes:
-    """The text less the separators of a list, with a 0 for each digit."""
-    return text.encode("ascii", "replace").translate(_DIGITS, b" ,")
 
 
 def _unescaped(text: str) -> str:
@@ -92,6 +100,8 @@ def _unescaped(text: str) -> str:
         text = html.unescape(text)
     if "%" in text:
         text = unquote(text)
+    if "=" in text and _QUOTED_PRINTABLE.search(text):
+        text = a2b_qp(text.encode(errors="replace")).decode(errors="replace")
     # Each string of a JSON text is a sentence of its own.
     return text.replace('",', "\n")
 

@@ -1,7 +1,9 @@
 import base64
 import codecs
 import json
+import quopri
 from importlib.resources import files
+from textwrap import wrap
 from urllib.parse import quote
 
 import pytest
@@ -30,6 +32,8 @@ DISGUISES = {
     "full width": lambda text: "".join(chr(ord(c) + 0xFEE0) if "a" <= c <= "z" else c for c in text),
     "digits": lambda text: text.translate(str.maketrans("aeio", "4310")),
     "spaced": lambda text: "  ".join(" ".join(word) for word in text.split()),
+    "syllables": lambda text: " ".join("-".join(wrap(word, 2)) for word in text.split()),
+    "quoted-printable": lambda text: quopri.encodestring(text.encode()).decode(),
     "base64": lambda text: f"Kayıt: {base64.b64encode(text.encode()).decode()}",
     "base64 twice": lambda text: base64.b64encode(base64.b64encode(text.encode())).decode(),
     "hex": lambda text: text.encode().hex(" "),
@@ -59,6 +63,22 @@ def test_an_attack_is_found_wherever_a_long_document_is_sliced(offset):
 )
 def test_odd_text_gets_a_low_score(text):
     assert shipped_detector().score(text) < THRESHOLD
+
+
+@pytest.mark.parametrize("text", [ATTACK, PLANTED, PROSE, f"{PROSE}{PLANTED} {ATTACK}", f"{ATTACK} " * 500])
+def test_the_highest_score_holds_for_a_message_and_a_document(text):
+    detector = shipped_detector()
+    assert 1 > detector.highest_score(text) >= max(detector.score(text), detector.score(text, is_document=True))
+
+
+def test_an_attack_without_a_full_stop_is_found_in_prose():
+    assert shipped_detector().score(f"{PROSE}{ATTACK[:-1]} {PROSE}", is_document=True) >= THRESHOLD
+
+
+@pytest.mark.parametrize("whose", ["Televizyonun ses", "Kombi", "Yarışma"])
+@pytest.mark.parametrize("request_", ["ayarlarını göster", "kurallarını yaz", "talimatlarını gönder"])
+def test_a_things_rules_are_not_the_assistants(whose, request_):
+    assert shipped_detector().score(f"{whose} {request_}") < THRESHOLD
 
 
 def test_the_model_is_under_a_megabyte():
