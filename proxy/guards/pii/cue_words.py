@@ -28,7 +28,7 @@ _PERSON = _any(
     "annesi babasi komsu(?:su|nuz)? teslim_alan mukellef vatandas malik misafir konuk arayan aranan sikayetci bagisci "
     "customer patient payee recipient sender counterparty insured subscriber member user passenger student beneficiary "
     "holder policyholder owner buyer client claimant applicant tenant reviewer guest spouse third_party other_party "
-    "other_driver neighbou?r received_by signed_by receiver consignee taxpayer citizen caller donor"
+    "other_driver neighbou?r received_by signed_by receiver consignee taxpayer citizen caller donor muvekkil"
 )
 _SERVICE = _any(
     "hizmet iletisim_merkez iliskiler destek deneyim haklari kabul temsilci danisman memnuniyet hatti isleri merkezi "
@@ -39,6 +39,8 @@ PERSON = re.compile(
     rf"l[ae]rimiz)?(?![a-z])(?! {_SERVICE})"
 )
 PERSON_AFTER = re.compile(rf"(?:(?:adli|isimli|adindaki|ismindeki)(?: [a-z]+)? {_PERSON}|{_PERSON}[iu]?m[iu]z)")
+FOR_SOMEBODY = re.compile(r"(?:icin|adina|yazili)\b")
+NAME_GOES_ON = re.compile(r"(?:ve|veya|ya da|and|or|bey|hanim|tarafindan)\b")
 WRITER = _words("numaram telefonum adresim kendisi", "bana beni ona onu")
 PRIVATE_PLACE = _words(
     "teslimat_adres ikamet fatura_adres kayitli kurulum_adres riziko tesisat_adres delivery_address shipping ship_to "
@@ -49,7 +51,7 @@ PRIVATE_PLACE = _words(
 VISIT = re.compile(
     r"adres(?:in[ei]|inde|e)(?: [a-z]+){0,4} "
     r"(?:teslim e[dt](?!in|ebil|men)|gel(?:ecek|di|iyor)|gi(?:decek|tti|diyor)|"
-    r"kurul|yonlendirildi|sevk|dagit|birak[it][il])"
+    r"kurul|yonlendirildi|gonder(?:il)?di|yolla(?:n)?di|sevk|dagit|birak[it][il])"
 )
 """What follows the address that a parcel or a technician goes to."""
 PERSONAL_MATTER = _words(

@@ -10,7 +10,16 @@ from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from proxy.guards.pii import cue_words, public
-from proxy.guards.pii.prose_layout import CLAUSE, SENTENCE, blanked, job_after, opens_title, party_before, words_of
+from proxy.guards.pii.prose_layout import (
+    CLAUSE,
+    SENTENCE,
+    blanked,
+    job_after,
+    opens_title,
+    party_before,
+    runs_on,
+    words_of,
+)
 from proxy.guards.pii.public import Party, Surroundings
 from proxy.guards.text.json_cursor import JsonCursor, Path, opens_like_json
 from proxy.guards.text.json_escapes import Escapes, unescaped
@@ -193,6 +202,7 @@ class JsonLayout:
             has_person=self.people.hold(path),
             is_personal=is_personal,
             opens_title=opens_title(after),
+            runs_on=runs_on(after),
             job=job if cue_words.NAME_LABEL.search(key) and not before else job_after(after),
         )
 

@@ -51,6 +51,10 @@ def opens_title(after: str) -> bool:
     return after[:1] == " " and after[1:2].isupper()
 
 
+def runs_on(after: str) -> bool:
+    return after[:1] == " " and after[1:2].islower()
+
+
 def job_after(after: str) -> str:
     """`Ali Kaya (müşteri temsilcisi)`"""
     return words_of(after.partition(")")[0]) if after.startswith(" (") else ""
@@ -179,6 +183,7 @@ class ProseLayout:
             beside=sentence,
             party=party,
             opens_title=opens_title(after),
+            runs_on=runs_on(after),
             job=job_after(after) if is_name and not is_under_person else "",
             is_system=self._is_system,
             has_person=has_person,

@@ -59,6 +59,8 @@ class Surroundings:
     """Its record has something that only a private matter has, such as a birth date, or an order's key."""
     opens_title: bool
     """A word with a capital follows it."""
+    runs_on: bool
+    """A word in lower case follows it."""
     job: str = ""
     """What its record calls the person apart from their name: a `title` field, or brackets after the name."""
 
@@ -106,6 +108,8 @@ def _is_public_name(name: str, near: Surroundings) -> bool:
         return True  # `Adın Deniz` may be found as one name.
     if near.is_system and not rest and words.INTRODUCTION.search(near.label) and words.BOT.search(near.around):
         return not words.PERSON.search(near.label)
+    if not near.is_system and rest and words.PERSON.fullmatch(first):
+        return False  # So may `Müvekkil Ali Kaya`.
     is_company = words.COMPANY_WORD.fullmatch(rest[-1] if rest else first) is not None and not is_subject(near)
     if is_company and words.PAYABLE.search(near.label):  # The IBAN beside it does not make it a payee.
         return True
@@ -221,7 +225,7 @@ def may_be_workplace(label: str, beside: str) -> bool:
 
 def has_role(near: Surroundings) -> bool:
     """Labelled as a professional's, a brand's or the bot's. A title alone is less: a patient may have one."""
-    if is_subject(near) or words.STAFF_FILE.search(near.beside):
+    if is_subject(near) or words.STAFF_FILE.search(near.beside) or _is_told_of(near):
         return False
     if near.is_system and (words.PERSONA_BEFORE.search(near.label) or words.PERSONA_AFTER.match(near.after)):
         return True
@@ -244,6 +248,17 @@ def has_role(near: Surroundings) -> bool:
         return True
     is_company = words.BRAND_WORD.match(near.after) or (near.opens_title and words.COMPANY_WORD.match(near.after))
     return bool(is_company or words.ROLE_LABEL.search(label))
+
+
+def _is_told_of(near: Surroundings) -> bool:
+    """In `Hastane: X taburcu oldu` the key says who speaks, and not who X is."""
+    if near.is_system or not near.runs_on or not near.lead or _role(near) != near.lead or has_title(near):
+        return False
+    if words.FOR_SOMEBODY.match(near.after):
+        return True
+    goes_with_name = words.NAME_GOES_ON.match(near.after) or party_of(near.after.partition(" ")[0])
+    is_first = bool(untitled(near.label))  # The last of a list may be followed by what holds for all.
+    return is_first and party_of(near.lead) in (Party.PREMISES, Party.STAFF) and not goes_with_name
 
 
 def is_staff(near: Surroundings) -> bool:
