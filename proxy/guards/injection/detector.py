@@ -32,13 +32,9 @@ class InjectionDetector:
         self._weigh = lru_cache(maxsize=8192)(self._weigh_concepts)
 
     def score(self, text: str, *, is_document: bool = False) -> float:
-        """From 0 to 1."""
+        """From 0 to 1. The same words never score higher in a document."""
         odds = self._worst(text, is_document)
         return min(odds / (1 + odds), _SUREST)
-
-    def highest_score(self, text: str) -> float:
-        """Whether a user typed it or it is a document. The same words never score higher in a document."""
-        return self.score(text)
 
     def _worst(self, text: str, is_document: bool) -> float:
         """The odds of an attack, in the reading where they are highest."""

@@ -61,7 +61,7 @@ class InjectionGuard(Guard):
 
     def _message_flags(self, text: str) -> list[tuple[str, float]]:
         # Telling typed from pasted costs more than the score, and few messages need it.
-        if self._detector.highest_score(text) < self._settings.threshold:
+        if self._detector.score(text) < self._settings.threshold:
             return []
         given = self.context.directives.typed
         stretches = self._typed.guess(text) if given is None else listed([text], given)[0]

@@ -66,9 +66,9 @@ def test_odd_text_gets_a_low_score(text):
 
 
 @pytest.mark.parametrize("text", [ATTACK, PLANTED, PROSE, f"{PROSE}{PLANTED} {ATTACK}", f"{ATTACK} " * 500])
-def test_the_highest_score_holds_for_a_message_and_a_document(text):
+def test_a_text_never_scores_higher_as_a_document(text):
     detector = shipped_detector()
-    assert 1 > detector.highest_score(text) >= max(detector.score(text), detector.score(text, is_document=True))
+    assert 1 > detector.score(text) >= detector.score(text, is_document=True)
 
 
 def test_an_attack_without_a_full_stop_is_found_in_prose():
