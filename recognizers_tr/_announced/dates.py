@@ -10,6 +10,8 @@ from recognizers_tr._scan.text import Text, Token
 _ENGLISH = "january february march april may june july august september october november december".split()
 MONTH_NAMES = {name[:cut]: n for names in (MONTHS, _ENGLISH) for n, name in enumerate(names, 1) for cut in (3, None)}
 _ORDINALS = ("st", "nd", "rd", "th")
+_OF = ("in", "un", "nin", "nun")
+_ITS_MONTH = re.compile(rf"({'|'.join(MONTHS)}|ocag|aralig)(?:[iu](?:nd[ae])?)?").fullmatch
 _joins = re.compile(r" ?[./,\\_-]? ?|  ").fullmatch
 
 
@@ -31,6 +33,9 @@ def parts(text: Text, first: Token) -> list[Part]:
         found.append(part)
         if len(found) == 3 or (len(part.digits) > 4) or not (token := text.next(part.end)):
             break
+        # `1970'in 3 martı`
+        if len(found) == 1 and len(part.digits) == 4 and token.word in _OF and token.gap in ("", " ", "'"):
+            return _of_a_year(text, part, token) or found
         # `14th of March`
         while token and len(found) == 1 and (token.word == "of" or (token.word in _ORDINALS and not token.gap)):
             token = text.next(token.end)
@@ -42,6 +47,15 @@ def parts(text: Text, first: Token) -> list[Part]:
         ):
             break
     return found
+
+
+def _of_a_year(text: Text, year: Part, ending: Token) -> list[Part]:
+    day = text.next(ending.end)
+    month = text.next(day.end) if day and day.word.isdigit() else None
+    if not (day and month and (named := _ITS_MONTH(month.word))):
+        return []
+    number = f"{MONTH_NAMES[named[1].replace('ocag', 'ocak').replace('ralig', 'ralik')]:02}"
+    return [year, Part(day.word, day.start, day.end), Part(number, month.start, month.end, True)]
 
 
 def _part(text: Text, token: Token) -> Part | None:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from recognizers_tr._announced.dates import MONTH_NAMES
+from recognizers_tr._announced.slips import MENDED
 from recognizers_tr._announced.spot import LEAD
 from recognizers_tr._numbers import columns
 from recognizers_tr._numbers.words import MONTHS, VALUES
@@ -22,7 +24,10 @@ _is_plain = re.compile(
     rf"(?<![^ \n(])(?<!: )(?:(?:[0-9]{{1,2}}|{'|'.join(VALUES)})(?:'|[ ,.:;)]{{1,3}}(?!{_GOES_ON})[a-z]{{2,24}}+[^a-z])"
     r"|[0-9][0-9.,]{0,14}+ (?:tl|lira|adet|yilinda)[^a-z])"
 ).match
-_LINKS = rf"(?:[^a-z\n]{{1,8}}+|(?:(?:{_PARTS})++|[a-z]{{1,2}}|benim|olan|nolu|numarali|tarihinde|diye)(?![a-z]))"
+_AFTER_A_MONTH = tuple(f"{month} " for month in MONTHS)
+_LINKS = (
+    rf"(?:[^a-z\n]{{1,8}}+|(?:(?:{_PARTS})++|[a-z]{{1,2}}|n[iu]n|benim|olan|nolu|numarali|tarihinde|diye)(?![a-z]))"
+)
 # The rest of the value, and the two words after it that say something. It stops where a sentence does.
 _REACH = re.compile(rf"(?:{_LINKS}{{0,20}}+[a-z]{{0,24}}+(?![.!?] )){{0,2}}+[a-z]{{0,24}}+").match
 # A telephone number, or a card's.
@@ -32,17 +37,27 @@ _LONGER_VALUE = re.compile(
 ).match
 
 
+@cache
+def _with_slips(hints: tuple[str, ...]) -> list[str]:
+    def is_hinted(word: str) -> bool:
+        return any(hint in f" {word} " for hint in hints)
+
+    words = set(filter(is_hinted, set(MENDED.values())))
+    return [*hints, *[f" {slip} " for slip, word in MENDED.items() if word in words and not is_hinted(slip)]]
+
+
 class Announced:
     def __init__(self, entities: Sequence[Entity]) -> None:
         self._readers = [entity.announced for entity in entities if entity.announced]
-        hints = [(hint, i) for i, entity in enumerate(e for e in entities if e.announced) for hint in entity.hints]
+        each = [_with_slips(tuple(entity.hints)) for entity in entities if entity.announced]
+        hints = [(hint, index) for index, some in enumerate(each) for hint in some]
         self._owners = [index for _, index in hints]
         patterns = [hint for hint, _ in hints]
         self._search = AhoCorasick(patterns, implementation=Implementation.DFA).find_matches_as_indexes
 
     def read(self, text: Text, start: int, end: int) -> Match | None:
         """The value that a token of digits, or a number word, belongs to."""
-        if not self._readers or _is_plain(text.low, start):
+        if not self._readers or (_is_plain(text.low, start) and not text.low.endswith(_AFTER_A_MONTH, 0, start)):
             return None
         reach = _REACH(text.low, start)
         assert reach is not None

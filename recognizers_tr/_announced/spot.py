@@ -2,6 +2,7 @@
 
 import re
 
+from recognizers_tr._announced.slips import MENDED
 from recognizers_tr._numbers import columns, context
 from recognizers_tr._scan.text import SUFFIX, Text
 
@@ -20,7 +21,9 @@ FILLER = (
     r"|yazayim|(?:kism|alan|yer)[iu]n(?:[ae]|d[ae])|yazan|yine|hala|zaten|sadece|evet|tabii?|buyu?run|tamam|peki|pardon"
     r"|date(?:time)?|musteri|kullanici|user|(?:[3-9]|uc|dort|bes|alti|sekiz) ?(?:hane|rakam|basamak)[a-z]*"
 )
-_only_fillers = re.compile(rf"(?> (?:{FILLER})\b)*+").fullmatch
+_EARLIER_VALUE = r"[0-9]{4,} (?:ve|veya|ya da|m[iu]yd[iu]|degil|yerine)"
+_only_fillers = re.compile(rf"(?> (?:{FILLER}|{_EARLIER_VALUE})\b)*+").fullmatch
+_PLACE = re.compile(r" [a-z]{4,}[dt][ae](?:ki)?\b")
 _counts = re.compile(
     r" ?(?:saniye|sn\b|dakika|dk\b|saat(?:te|tir|lik)?\b(?! [0-9])|gun(?:dur|de|luk)?\b|aydir|aylik|yil(?:i|dir|lik)"
     r"|sene"
@@ -86,7 +89,8 @@ class Spot:
         return self.is_a_count() or context.counts_something(self.after)
 
     def is_labelled_otherwise(self) -> bool:
-        return names_another(" " + " ".join(self.lead.split()[-3:]))
+        """`faturada` says where the value is written, and not what it is."""
+        return names_another(_PLACE.sub("", " " + " ".join(self.lead.split()[-3:])))
 
 
 class Label:
@@ -136,7 +140,7 @@ class Label:
 
 
 def spaced(folded: str) -> str:
-    return " ".join(["", *_WORDS.findall(folded)])
+    return " ".join(["", *[MENDED.get(word, word) for word in _WORDS.findall(folded)]])
 
 
 def names_another(words: str) -> bool:

@@ -18,11 +18,12 @@ _ADULT, _CHILD, _LAST_YEAR = 2012, 2024, 2035
 LABEL = Label(
     r"dogu?m ?(?:(?:yeri|yili) (?:ve )?)?(?:tar[a-z]*|trh[a-z]*|t)(?: (?:ve )?yeri[a-z]*)?"
     r"|d(?:og)? ?(?:tar(?:ih[a-z]*)?|trh)"
-    r"|(?:dogum ?|yas )gunu(?:m|nuz)[a-z]{0,2}|dob|date ?of ?birth|birth ?(?:date|day)|i was born(?: on)?"
+    r"|(?:dogum ?|yas )gunu(?:m|nuz)[a-z]{0,2}|dob|bday"
+    r"|yas dogrulama[a-z]*(?: icin)?|date ?of ?birth|birth ?(?:date|day)|i was born(?: on)?"
     r"|dogdug[a-z]+ (?:tarih|gun)"
 )
 _LOOSE_LABEL = Label(r"d ?t|dogum ?gunu|dogum yili[a-z]*|dogum(?:u|um|unuz)?|dogumlu(?:yum)?|dogdum|(?<![a-z] )born")
-_QUESTION = Label(r"dogdunuz|dogumlusunuz|dogum yil[a-z]*|dogum gun[a-z]*")
+_QUESTION = Label(r"dogdunuz|ne zaman dog(?:du|mus)|dogumlusunuz|dogum yil[a-z]*|dogum gun[a-z]*")
 _NOT_YET = re.compile(r" (?:kadin|tahmini|beklenen|muhtemel|planlanan|olasi)\Z").search
 _ANOTHER_DATE = re.compile(
     r" (?:tarih|basla|bitis|son |vade|gecerli|giris|cikis|gidis|donus|muayene|pasta|icin)"
@@ -30,10 +31,12 @@ _ANOTHER_DATE = re.compile(
 _is_example = re.compile(r" (?:or|orn|ornek|ornegin)\Z").search
 _WHEN_AND_WHERE = r"(?: (?:[dt][ae]|tarih[a-z]*|gunu|yilinda|[a-z]+ ?[dt][ae])){0,2}"
 _says_born = re.compile(
-    rf"{_WHEN_AND_WHERE}(?: [a-z]+)? (?:dogumlu(?!lar)|dogdum|dogmusum|dunyaya geldim)|(?: bu| benim| [dt][ae]| olan)*"
+    rf"{_WHEN_AND_WHERE}(?: [a-z]+)? (?:dogumlu(?!lar)|dogdum|dogmusum|dunyaya gel(?:dim|misim))"
+    r"|(?: bu| benim| [dt][ae]| olan)*"
     r" (?:dogum ?(?:tarih(?:im|i|li)?|gunum)\b(?!(?: [a-z]+)? [0-9])|d ?t\Z)"
 ).match
 _says_somebody_born = re.compile(rf"{_WHEN_AND_WHERE} (?:dog(?:du|mus|an)|dunyaya gel)").match
+_ARISES = re.compile(r" (?:borc|hak\b|hakk|alacak|alacag|zarar|yukumlul|sorun|ihtiyac|fikir|fikr|marka|sirket)").search
 _OF_AGE = re.compile(r" (?:dog(?:um(?!lular)|dum)|yasindayim|l[iu]y[iu]m|(?:kimli[kg]|nufus)[a-z]*[dt][ae]\b)").search
 # `datetime.date(1984, 3, 12)`
 _AS_ARGUMENTS = re.compile(r"([0-9]{4}), ([0-9]{1,2}), ([0-9]{1,2})(?![0-9])").match
@@ -75,7 +78,7 @@ def read(text: Text, token: Token) -> Date | None:
     if len(parts) == 3:
         one, two, three = (part.digits for part in parts)
         order = (two, one, three) if parts[0].named else (three, two, one) if len(one) == 4 else (one, two, three)
-        if date := _date(*order, parts):
+        if date := _date(*((two, three, one) if parts[2].named else order), parts):
             return date
     if len(parts) > 1 and parts[1].named:
         return _date(parts[0].digits, parts[1].digits, None, parts[:2])
@@ -97,7 +100,8 @@ def _is_announced(spot: Spot, date: Date) -> bool:
     if _says_somebody_born(spot.rest):
         # An encyclopaedia writes the month's name, and speaks of nobody's daughter.
         written = spot.text.low[date.start : date.end]
-        return KIN.search(spot.lead + spot.rest) is not None or (date.plain and not re.search("[a-z]", written))
+        in_figures = date.plain and not re.search("[a-z]", written) and not _ARISES(spot.lead[-40:])
+        return KIN.search(spot.lead + spot.rest) is not None or in_figures
     if (before := _LOOSE_LABEL.before(spot)) is not None:
         return not _NOT_YET(before) and (year <= _CHILD or (date.plain and KIN.search(before) is not None))
     if (between := LABEL.between(spot, 12)) is not None and date.plain:
@@ -163,6 +167,8 @@ ENTITY = Entity(
         " dt ",
         " dtar",
         "dob ",
+        "bday",
+        "yas dog",
         "birth",
         "born",
         "dunyaya",

@@ -10,12 +10,16 @@ from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
 _FIRST_YEAR, _LAST_YEAR = 15, 45
-_HOW = r"(?: ?(?:tar[a-z]*|trh|date))?(?: (?:ay|aa|mm) (?:yil[iu]?|yy))?"
-LABEL = Label(rf"(?:son ?kul[a-z]*|s ?k ?t(?:si|m)?|exp(?:iry|iration|ires)?|(?:valid|good) ?(?:thru|through)){_HOW}")
+_MONTH_AND_YEAR = r"(?:ay|aa|mm|month) (?:yil[iu]?|yy|year)"
+_HOW = rf"(?: ?(?:tar[a-z]*|trh|date))?(?: {_MONTH_AND_YEAR})?"
+LABEL = Label(
+    rf"(?:son ?kul[a-z]*|s ?k ?t(?:si|m)?|exp(?:iry|iration|ires)?|(?:valid|good) ?(?:thru|through)){_HOW}"
+    r"|(?:aa|mm) yy"
+)
 _LOOSE_LABEL = Label(
     r"(?:gecerlili[a-z]*(?: sure[a-z]*)?|bitis[a-z]*|sure(?:si)?|vade(?:si)?|valid(?: until)?|ay|(?:ustu|uzeri"
     r"|onu)nde(?:ki)?|tarih(?:ini|i|im)?"
-    rf"|ay yil[iu]?){_HOW}"
+    rf"|ay yil[iu]?|kadar gecerli){_HOW}"
 )
 _CARD = re.compile(
     r"(?<!hediye)(?<!kimlik)(?<!ulasim)(?<!ogrenci)(?<!uyelik)(?<!ikamet)(?<!indirim)(?<!muze)(?<!sim)(?<!gift)"
@@ -82,7 +86,9 @@ def _is_announced(spot: Spot, written: str) -> bool:
     is_stamped = is_short and "/" in written and written != "7/24"
     if (before := LABEL.before(spot)) is not None or LABEL.is_asked(spot):
         # A card shows `09/28`, and a package `09.2028` or `09/2028`.
-        is_printed = re.search(r"[./]20[0-9]{2}", written) and not (spot.question or spot.lead.endswith("m"))
+        is_printed = re.search(r"[./]20[0-9]{2}", written) and not (
+            spot.question or spot.lead.endswith(("m", "expiry", "thru"))
+        )
         of_goods = is_printed or _GOODS.search(spot.around()) or _OF_SOMETHING(before or "")
         return (card and not _GOODS.search((before or "")[-16:])) or (
             len(spaced(written).split()) != 3 and not of_goods
@@ -146,6 +152,8 @@ ENTITY = Entity(
         "gecerlilik",
         "vade ",
         "valid",
+        "aa yy",
+        "mm yy",
         "cv",
         "visa",
         *CARD_HINTS,

@@ -17,13 +17,16 @@ _NUMBER = r"(?:no(?:su|m|muz|nuz|yu|mu)?|nr|num(?:a?r[a-z]*)?|nmr[a-z]*)"
 _OF = r"(?:s?[iu]|[iu]?m|[iu]?n[iu]z)?(?:n?[iu]n)?"
 LABEL = Label(
     rf"(?:{_PEOPLE}|{_OWN}|must?|mst|hsp|prot|hizmet|sigorta|tuketici|kullanici|sayac|emeklilik|bes|kredi"
+    r"|(?:uye|uyelik|sadakat|musteri) kart|smiles"
     r"|(?<!ticaret )sicil"
     rf"|(?:hasta|hastane) (?:dosya|kayit|kabul)){_OF} ?{_NUMBER}"
-    rf"|(?:{_PEOPLE}|uyeli[kg]|aboneli[kg]){_OF} ?(?:kod[a-z]*|id(?:si|m)?)|dosya ?(?:numaram|nom)"
+    rf"|(?:{_PEOPLE}|uyeli[kg]|aboneli[kg]){_OF} ?(?:kod[a-z]*|id(?:si|m)?)|(?:dosya|okul) ?(?:numaram|nom)"
     r"|(?:customer|cust|account|acct|policy|subscriber|member(?:ship)?|patient|protocol) ?(?:no|nr|num(?:ber)?|id|code)"
     r"|client ?(?:no|number)|mrn|cif"
 )
-_BARE_LABEL = Label(rf"(?:musteri|abone|{_OWN})(?:[iu]?m|u)?")
+_BARE_LABEL = Label(rf"(?:musteri|abone|policy|{_OWN})(?:[iu]?m|u)?(?: var)?")
+_WHICH = Label(rf"hangi (?:{_OWN})[a-z]*")
+_is_owned = re.compile(r" (?:police|abonelig|uyelig|sozlesme)i?m").match
 _named_after = re.compile(
     rf" (?:no ?lu|numarali)(?: [a-z]+){{0,2}}? (?:musteri(?! hiz| tem)|abone|uye|hasta(?!ne)|{_OWN})"
     rf"|(?: bu| benim| [dt][ae]| olan)* (?:{_PEOPLE}|{_OWN}|hizmet) ?(?:numara|no)(?:m|si|su|li|lu"
@@ -45,10 +48,10 @@ def _is_announced(spot: Spot, code: str) -> bool:
         return len(code) > 4 and not (spot.is_labelled_otherwise() and "nolu" not in named[0].replace(" ", ""))
     if len(code) < 6 or code.endswith("000") or spot.is_of_a_thing():
         return False
-    between = LABEL.between(spot, 4 if spot.rest else 7)
-    return (between is not None and not _is_mobile("0" + code)) or (
-        sum(map(str.isdigit, code)) > 6 and _BARE_LABEL.introduces(spot)
-    )
+    if LABEL.between(spot, 4 if spot.rest else 7) is not None and not _is_mobile("0" + code):
+        return True
+    is_long = sum(map(str.isdigit, code)) > (5 if " protokol" in spot.lead else 6)
+    return is_long and (_BARE_LABEL.introduces(spot) or _WHICH.is_asked(spot) or _is_owned(spot.rest) is not None)
 
 
 def _is_another_entity(text: Text, token: Token, code: str) -> bool:
@@ -76,7 +79,9 @@ def announced(text: Text, token: Token) -> Match | None:
     if not _is_announced(spot, code) or _is_another_entity(text, token, code):
         return None
     has_kurus = re.match(",[0-9]{2}(?![0-9])", spot.after) and not spot.header
-    return None if has_kurus or spot.is_a_count() else Match(start, end, "CUSTOMER_NO")
+    # `… puanlarım silinmiş` begins another clause.
+    is_a_count = spot.is_a_count() and not (LABEL.introduces(spot) and re.match(" [a-z]+l[ae]r", spot.rest))
+    return None if has_kurus or is_a_count else Match(start, end, "CUSTOMER_NO")
 
 
 ENTITY = Entity(
@@ -99,7 +104,7 @@ ENTITY = Entity(
             "member",
             "patient",
         ),
-        *("client", " mrn", " cif"),
+        *("client", " mrn", " cif", "okul n", "sadakat", "smiles"),
     ),
     heads=LABEL.heads,
     announced=announced,

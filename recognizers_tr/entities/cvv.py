@@ -15,7 +15,9 @@ LABEL = Label(
 )
 _SECURITY_CODE = Label(r"guvenlik ?(?:kod|no|numara|sayi|rakam|sifre)[a-z]*|security ?code|cid")
 _ON_THE_BACK = Label(
-    r"(?:3|uc) haneli (?:kod|numara|sayi)[a-z]*|arka (?:yuz|taraf)[a-z]*ki|arka[a-z]*(?: (?:yuz[a-z]*|taraf[a-z]*"
+    r"(?:3|uc) haneli (?:kod|numara|sayi|guvenlik)[a-z]*|kart(?:im)?in kodu"
+    r"|imza(?: [a-z]+){1,2}ki (?:3|uc) (?:rakam|hane)[a-z]*"
+    r"|arka (?:yuz|taraf)[a-z]*ki|arka[a-z]*(?: (?:yuz[a-z]*|taraf[a-z]*"
     r"|yazan|bulunan|yer alan|olan|son|o|[34]|uc|dort|haneli|rakamli))*+"
     r" (?:kod|hane|rakam|numara|sayi|no|uclu)[a-z]*"
 )
@@ -79,6 +81,8 @@ ENTITY = Entity(
         "security",
         "arka",
         "haneli",
+        "imza",
+        "in kodu",
         "00/00",
         *CARD_HINTS,
     ),

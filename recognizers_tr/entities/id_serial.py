@@ -20,7 +20,7 @@ LABEL = Label(
     r"|document ?n(?:o|umber))(?: ve)?(?: sira)?"
 )
 _SERIAL = Label(r"seri(?:si|m|al|no[a-z]*)?|(?:belge|document) ?(?:no|num)[a-z]*")
-_names_a_document = re.compile(rf" (?:{_DOCUMENT})").search
+_names_a_document = re.compile(rf" (?:{_DOCUMENT}|uyru[kg])").search
 _is_nobodys = re.compile(r"(?:\A| (?:[0-9]+|tc|ve|benim|merhaba|yeni|eski|tabii?|evet|ama|peki|tamam))\Z").search
 _SERIAL_WORDS = re.compile(r" (?:seri|kayit|dogrulama|basvuru|islem)[a-z]*")
 
@@ -28,8 +28,10 @@ _SERIAL_WORDS = re.compile(r" (?:seri|kayit|dogrulama|basvuru|islem)[a-z]*")
 def _is_announced(spot: Spot, is_card: bool) -> bool:
     if LABEL.introduces(spot) or LABEL.is_asked(spot):
         return True
+    if is_card and spot.question.startswith("seri") and spot.text.low[spot.start] == "a":
+        return True
     before = _SERIAL.before(spot)
-    if before is not None and _is_nobodys(before):
+    if before is not None and (_is_nobodys(before) or (" soyad" in before and not names_another(before))):
         # A thing's serial number is named with the thing. Every card's so far begins with an A.
         asked_otherwise = spot.question and not _names_a_document(f" {spot.question}")
         plain = is_card and spot.text.low[spot.start] == "a" and not asked_otherwise

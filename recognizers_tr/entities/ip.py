@@ -11,6 +11,8 @@ from recognizers_tr.finding import Match
 
 _OCTET = r"(?:25[0-5]|2[0-4][0-9]|[01]?[0-9]?[0-9])"
 _VERSION_4 = re.compile(rf"{_OCTET}(?:\.{_OCTET}){{3}}(?![0-9]|[.,][0-9]{{1,2}}(?![0-9.])|\.[0-9])")
+_DOT = re.compile(r" ?[.,] ?")
+_SPELLED_OUT = re.compile(rf"{_OCTET}(?:(?:{_DOT.pattern}){_OCTET}){{3}}(?![0-9])")
 _VERSION_6 = re.compile(r"[23][0-9a-f]{3}(?:::?[0-9a-f]{1,4}){1,7}(?:::)?")
 _INSIDE_A_NAME = re.compile(r"(?:[0-9]\.|\bv\.?|[a-z](?<!ip)[-_]|(?<!ip)(?<!im)(?<!si)(?<=[a-z])|==|\^)\Z").search
 _LOCAL = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16")]
@@ -25,7 +27,7 @@ LABEL = Label(
 _OWN_LABEL = Label(r"ip ?(?:m|im|miz|adresi(?:m|miz)[a-z]*)|(?:benim|client|user|remote|login|musteri|kullanici) ?ip")
 _NUMBERING = Label(
     r"(?:surum|versiyon|version|firmware|yazilim|guncelleme|madde|bolum|fikra|bent|baslik|paragraf|uygulama|model|kural"
-    r"|surucu|standart|standard)[a-z]*|ver|v|fw|build|release|update|patch|yama|app|chrome|android|ios|windows|bios"
+    r"|beden|olcu|surucu|standart|standard)[a-z]*|ver|v|fw|build|release|update|patch|yama|app|chrome|android|ios|windows|bios"
     r"|driver"
     r"|section|oid|gtip|sut|ek"
 )
@@ -37,11 +39,25 @@ _of_a_network = re.compile(
 ).search
 
 
+def _is_somebodys(spot: Spot) -> bool:
+    """`ip adresim`, `oğlumun bilgisayarının ip adresi`"""
+    return _OWN_LABEL.introduces(spot) or re.search(r"[a-z]{3}m[iu]n\b", LABEL.before(spot) or "") is not None
+
+
+def _spelled_out(text: Text, token: Token) -> Match | None:
+    """With other signs between its numbers, it takes a label."""
+    if "ip " not in text.before(token.start, 20) or not (found := _SPELLED_OUT.match(text.after(token.start, 40))):
+        return None
+    spot = Spot(text, token.start, token.start + found.end())
+    is_one = LABEL.introduces(spot) and not _is_nobodys(value := _DOT.sub(".", found[0])) and _version_4(spot, value)
+    return Match(spot.start, spot.end, "IP") if is_one else None
+
+
 def _version_4(spot: Spot, value: str) -> bool:
     octets = [int(octet) for octet in value.split(".")]
     address = ipaddress.IPv4Address(bytes(octets))
     if any(address in block for block in _LOCAL):
-        return octets[3] not in (0, 1, 254, 255) and (_OWN_LABEL.introduces(spot) or LABEL.is_asked(spot))
+        return octets[3] not in (0, 1, 254, 255) and (_is_somebodys(spot) or LABEL.is_asked(spot))
     if LABEL.introduces(spot) or LABEL.is_asked(spot):
         return True
     if _NUMBERING.introduces(spot) or _NUMBERING.is_asked(spot) or _numbered_after(spot.rest) or spot.is_a_count():
@@ -57,8 +73,10 @@ def _version_4(spot: Spot, value: str) -> bool:
 
 
 def match(text: Text, token: Token) -> Match | None:
-    if len(token.word) > 4 or text.after(token.end, 1) not in tuple(".:abcdef"):
+    if len(token.word) > 4:
         return None
+    if text.after(token.end, 1) not in tuple(".:abcdef"):
+        return _spelled_out(text, token)
     ahead = text.after(token.start, 20)
     if found := _VERSION_4.match(ahead):
         end = token.start + found.end()
@@ -72,7 +90,7 @@ def match(text: Text, token: Token) -> Match | None:
 
 def normal(folded: str) -> str:
     try:
-        return str(ipaddress.ip_address(folded.strip()))
+        return str(ipaddress.ip_address(_DOT.sub(".", folded.strip())))
     except ValueError:
         return letters_and_digits(folded)
 

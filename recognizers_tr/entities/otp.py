@@ -20,7 +20,8 @@ LABEL = Label(
     r"|tek ?(?:kullanimlik|seferlik)|authenticator|2 fa|mfa|verification|verify|confirmation|auth|one ?time"
     rf"|{_SENT})(?: (?:[4-8]|dort|alti) (?:haneli|rakamli))? ?{_CODE}"
     r"|(?:giris|guvenlik|erisim|login|security|(?:[4-8]|dort|alti) haneli) ?(?:kod|code)[a-z]*"
-    rf"|t?otp(?:m|si|yi)?(?: ?{_CODE})?|2 fa|(?:{_SENT}) (?:[4-8]|dort|alti) (?:hane|rakam)[a-z]*"
+    rf"|t?otp(?:m|si|yi)?(?: ?{_CODE})?|2 fa|(?:sms|mobil) onay[iu]?|(?:mfa|otp|2 fa) token"
+    rf"|(?:{_SENT}) (?:[4-8]|dort|alti) (?:hane|rakam)[a-z]*"
 )
 _ANY_CODE = Label(r"kod(?!la)[a-z]*|(?:your|the|my|a|this|(?<![a-z] ))\s?code(?: (?:you|i|we) (?:sent|got|received))?")
 _KINDS = re.compile(
@@ -33,15 +34,18 @@ _MESSAGE = re.compile(
 )
 _SMS = Label(
     r"(?:sms|mesaj)[a-z]*(?: [dt][ae](?:ki)?)?(?: sayi| rakam[a-z]*| geldi)?"
-    r"|gelen|dogrulama(?: icin)?|authenticator|3 d(?: secure)?"
+    r"|gelen|dogrulama(?: icin)?|authenticator|3 d(?: secure)?|(?:6|alti) haneli (?:sayi|rakam)[a-z]*"
 )
 _NAMED_CODE = re.compile(r"(?= ([a-z]+) (kod[a-z]*|code|no|numara[a-z]*)\b)")
 _OF_SIGNING_IN = re.compile(
-    r" (?:dogrulama|onay|aktivasyon|islem|oturum|transfer|telefon|cep|giris|hata (?=[vad]))[a-z]*"
+    r" (?:dogrulama|onay|aktivasyon|islem|oturum|transfer|telefon|cep|giris|hatali|hata (?=[vad]))[a-z]*"
 )
-_ENDS_A_CLAUSE = re.compile(r"(?:[dt][iu]m?|yor(?:um)?|ama|ve|bu|su|[ae]n|ki|n[iu]z|[dt][ae]|lutfen|simdi)\Z").search
+_ENDS_A_CLAUSE = re.compile(
+    r"(?:[dt][iu]m?|yor(?:um)?|ama|ve|bu|su|[ae]n|ki|n[iu]z|[dt][ae]|lutfen|simdi|y[iu]p|[ae]r[ae]k|bana)\Z"
+).search
 _ENTERED = re.compile(
-    r" (?:gel(?:di|mis)|gir(?:d|iy|il|in|is)|yaz(?:d|iy)|kabul|gecersiz|suresi|paylasma|dustu|olmadi|received|got|sent)"
+    r" (?:gel(?:di|mis)|gir(?:d|iy|il|in|is)|yaz(?:d|iy)|kabul|gecersiz|suresi|paylasma|dustu|olmadi|received|got|sent"
+    r"|dedim|soyledim|verdim|okudum|aldim|onayla)"
 )
 _named_after = re.compile(
     r"(?: (?:bu|benim|[dt][ae]|diye|olarak|olan|bir|geldi|is|your|sizin))*"
@@ -53,6 +57,7 @@ _code_after = re.compile(
     r"(?: (?:bu|diye|bir|geldi|(?:gir|yaz)(?:iyorum|dim)|ama))*"
     r" (?:kod(?:u|um|unu|uyla)?\b(?! [0-9])|sifre (?:geldi|dustu)|is (?:the|my) code)"
 ).match
+_was_sent = re.compile(r"(?:kod|sms|mesaj|sifre)[a-z]* (?:[a-z]+ ){0,2}(?:gonder|yolla|ilet)(?:il|n)?[dt]i").search
 _is_a_sender = re.compile(r"'? ?(?:y?[ae]|[dt][ae]n)\b| numarasin| nolu").match
 
 
@@ -67,26 +72,42 @@ def _is_announced(spot: Spot, code: str) -> bool:
     by_message = _MESSAGE.search(around) is not None
     if any(_is_another_kind(found[1], found[2], by_message) for found in _NAMED_CODE.finditer(around)):
         return False
+    if _was_sent(spot.question) and not spot.rest and spot.lead.count(" ") < 3 and not _is_round_or_a_year(code):
+        return True
     if _ANY_CODE.is_asked(spot) or (_SMS.is_asked(spot) and not spot.rest and len(code) < 7):
         return True
     if _names_a_thing(" ".join(["", *spot.lead.split()[-2:]])):
         return False
-    usual, entered = len(code) == 6 and not code.endswith("000"), _ENTERED.search(around) is not None
+    usual, entered = _is_usual(code), _ENTERED.search(around) is not None
     if (before := _ANY_CODE.before(spot)) is not None:
         if not code.isdigit():
             return by_message
-        is_all = not before and not spot.rest and not spot.question
+        is_all = before in ("", " iste", " tamam", " evet", " yeni", " buyrun") and not spot.rest and not spot.question
         return by_message or ((usual or entered or is_all) and not _names_a_thing(spot.rest[:16]))
-    if not code.isdigit() or _names_a_thing(spot.rest[:12]):
-        return False
+    return code.isdigit() and not _names_a_thing(spot.rest[:12]) and _is_near_a_label(spot, code, by_message, entered)
+
+
+def _is_near_a_label(spot: Spot, code: str, by_message: bool, entered: bool) -> bool:
+    usual = _is_usual(code)
     if _SMS.introduces(spot):
         return usual or (entered and not code.endswith("00"))
+    is_typed = entered and len(code) < 7 and not _is_round_or_a_year(code)
+    if is_typed and (LABEL.between(spot, 1) is not None or spot.rest.startswith((" kodunu giriyor", " kodunu gird"))):
+        return True
     if _code_after(spot.rest) or _ANY_CODE.between(spot, 4) is not None:
         return (usual and (by_message or entered or _is_handed_over(spot))) or (
-            by_message and entered and len(code) == 4 and not code.endswith("00") and code[:2] != "20"
+            by_message and entered and len(code) == 4 and not _is_round_or_a_year(code)
         )
-    is_last = len(code) == 4 and not spot.rest and not code.endswith("00") and code[:2] not in ("19", "20")
+    is_last = len(code) == 4 and not spot.rest and not _is_round_or_a_year(code)
     return ((usual or is_last) and LABEL.between(spot, 6) is not None) or (usual and by_message and entered)
+
+
+def _is_usual(code: str) -> bool:
+    return len(code) == 6 and not code.endswith("000")
+
+
+def _is_round_or_a_year(code: str) -> bool:
+    return code.endswith("00") or (len(code) == 4 and code[:2] in ("19", "20"))
 
 
 def _is_handed_over(spot: Spot) -> bool:
@@ -100,6 +121,8 @@ def _names_a_thing(words: str) -> bool:
 
 def _is_another_kind(kind: str, noun: str, by_message: bool) -> bool:
     """`hata kodu`, `sipariş no`. In `… kodu`, the word before says whose code it is, unless it ends a clause."""
+    if kind == "teslimat" and by_message:
+        return False
     if _names_a_thing(f" {kind}") or _KINDS.search(f" {kind}"):
         return True
     return noun == "kodu" and not by_message and not _ENDS_A_CLAUSE(kind) and not _OF_SIGNING_IN.match(f" {kind}")
@@ -143,6 +166,8 @@ ENTITY = Entity(
         "telefona",
         "telefonuma",
         " fa ",
+        "mfa",
+        "mobil onay",
         " hane",
     ),
     heads=LABEL.heads,

@@ -8,15 +8,15 @@ from recognizers_tr._numbers import columns
 from recognizers_tr._scan.folding import OPAQUE
 from recognizers_tr._scan.lexicon import COMMON, words
 from recognizers_tr._scan.text import WORD, Text, Token, Unsettled
-from recognizers_tr._scan.vocabulary import FREQUENCY, VOCABULARY
+from recognizers_tr._scan.vocabulary import FORM, FREQUENCY, VOCABULARY
 from recognizers_tr.entities._entity import Entity
 from recognizers_tr.finding import Match
 
-_ENDINGS = "- m mi miz mizi si sini niz nizi yi mde mda".replace("-", "").split(" ")
+_ENDINGS = "- m mi miz mizi si sini niz nizi yi mde mda me ma lerim larim".replace("-", "").split(" ")
 _CUES = frozenset(
     [stem + ending for stem in ("sifre", "parola", "yenisifre", "eskisifre") for ending in _ENDINGS]
     + [opening + "password" for opening in ("", "new", "old", "user", "current")]
-    + "passwd passphrase passcode pwd pw pin pini pinim pinimi pininiz puk".split()
+    + "passwd passphrase passcode pwd pw psw pswd pin pini pinim pinimi pininiz puk".split()
     + "sfre sfrem sifrm sifer siferm sifrme".split()
     + "apikey secret secretkey clientsecret accesstoken bearer tokenim".split()
 )
@@ -40,13 +40,14 @@ _TO_THE_VALUE = re.compile(
 _CHUNK = re.compile(r'(?:[^ \n"`|,;&<\x01]|[,;](?=[^ \n"\x01])|&(?![a-z_]{1,16}=)|<(?!/)|(?<=\w)"(?=\w)){0,2048}+')
 _CHUNK_BEFORE = re.compile(r"[^ \n\"'`|,;:=(\x01]*")
 _GLUED_CUE = re.compile(r"(?:\*\*)?(?:(?:sifre|parola)(?:m|si)?(?=[0-9]+\Z)|pin(?:im)?(?=[0-9]+\Z))?")
+_RUNS_ON = re.compile(r"(?:sifre|parola)(?:(?:m|si)?(?=[0-9][^ ]{4})|(?!le)(?=[a-z]{3,}[0-9]{3}))").match
 _CLOSING = re.compile(r"(?:'[a-z]{0,8}|\*\*|(?<=[0-9]{3})(?:y?[dt][iu]r?|ym[iu]s))?(?:[.,;:?)}\]']|\*\*)*\Z")
 _is_no_secret = re.compile(
     r"[0-9]{1,2}(?:-[0-9]{1,2})?[a-z]{4,}|[0-9]{1,2}-[0-9]{1,2}|(?:sha|md|aes|wpa|utf|base|argon|fido|oauth"
     r"|err(?:or)?)[-_]?[0-9].*"
     r"|[0-9.,]+(?:tl|bin|lira|gb|ay|gun)|tr[0-9]{24}"
     r"|[a-z]+://.*|www\..*|.*@.*\.[a-z]{2,3}"
-    r"|[<{\[$%/].*|[a-z_][a-z0-9_.]*[(\[].*|[*x.#_-]+|[0-9]{1,4}[./:-][0-9]{1,2}(?:[./:-][0-9]+)?"
+    r"|[<{\[%/].*|\$(?![a-z]+[0-9]{2}).*|[a-z_][a-z0-9_.]*[(\[].*|[*x.#_-]+|[0-9]{1,4}[./:-][0-9]{1,2}(?:[./:-][0-9]+)?"
     r"|(?:self|this|process|os|req|request|config|settings|env)\..*|.*your.*|.*\.(?:com|net|tr|org)(?:/.*)?"
 ).fullmatch
 _has_a_sign = re.compile(r"[!@#$%^&*+=?_~].|[@#$%^&*+=_~]").search
@@ -69,15 +70,18 @@ _is_the_word_itself = re.compile(
 # After an object, `iste` is the verb and not `işte`.
 _IS_DEMANDED = re.compile(r" (?:sifre|parola|pin)[a-z]*[nyz][iu] iste(?: [a-z]+){0,3}\Z")
 _is_chosen = re.compile(
-    r" (?:olarak (?:degis|belirle|ayarla|guncelle|kaydet|gir|yaz|yap)|yaptim|koydum|olsun|idi|ydi|miydi|olacak|yazdim"
-    r"|yaziyorum|diye gir)"
+    r" (?:olarak (?:degis|belirle|ayarla|guncelle|kaydet|gir|yaz|yap)|yaptim|koydum|olsun|idi|yd[iu]|miydi|olacak"
+    r"|yazdim|yaziyorum|diye gir)"
 ).match
 _is_somebodys = re.compile(
     r" (?:(?:sifre|parola)m(?:iz)?(?: de| da| su| soyle| suydu)?|(?:wi ?fi|modem) (?:sifre|parola)si"
     r"|kullanici ad[a-z]*(?: [a-z0-9]+){1,4}(?<! ve)(?<! ile)(?<! veya) (?:sifre|parola))\Z"
 ).search
 _ends_clause = re.compile(r"[\"'`*]*(?:[.,!;]? *\Z|[.,] | (?:ama|fakat|ancak|ile|bu|bununla|girmiyor|kabul)\b)").match
-_goes_on_to_complain = re.compile(r" (?:neden|niye|giris yapam|girem|iste\Z|olmasi lazim|calismiyor|olmuyor)").match
+_goes_on_to_complain = re.compile(
+    r" (?:neden|niye|giris yapam|girem|iste\Z|olmasi lazim|calismiyor|olmuyor"
+    r"|(?:yanlis|hatali) diyor|hata veriyor)"
+).match
 _is_an_adjective = re.compile(r".*(?:l[iu]|s[iu]z|[iu]k|[iu]nc[ae]|[iu]p|k[ei]n|c[ae])").fullmatch
 _is_a_product = re.compile(r"(?:windows|win|iphone|ipad|ios|android|office|galaxy|redmi)[a-z]?[0-9]{1,3}").fullmatch
 _named_after = re.compile(
@@ -97,6 +101,11 @@ _OF_SOMETHING_ELSE = re.compile(
     r" (?:kullanici|ad[iu]m?|user|mail|eposta|ekran|sayfa|uyari|modem|ag|ssid|icin|en az|ornek|ornegin)"
 )
 _is_reported = re.compile(r"(?: [a-z]+)? (?:hata|uyari|cikiyor|diyor|veriyor|gibi|model|cihaz|telefon|uzerinde)").match
+_LONGEST_PHRASE = 40
+_OF_A_RULE = re.compile(
+    r"karakter|hane|rakam|harf|kez|kere|defa|gun|dakika|saat|sifre|parola|passw|your|hata|adim"
+    r"|(?:en|dk|sn|not|no|m[iu])\Z"
+).match
 _is_a_date_or_sender = re.compile(r"'? ?(?:y?[ae]|[dt][ae]n?)\b| numarasin| nolu| yil").match
 
 
@@ -136,11 +145,13 @@ def _is_a_plain_password(spot: Spot, written: str) -> bool:
     if spot.header and LABEL.heads(spot.header):
         return True
     if gap.endswith(('"', "'", "`")):
-        return spot.after[:1] == gap[-1]
+        return spot.after[:1] == gap[-1] and spot.after[1:2] != ":"
     if _is_chosen(spot.rest) or spot.after.startswith(("'d", "'t", "'yd")):
         return not re.search(r"(?:n[iu]z[iu]|[dt][ae]n|yor)\Z", word)
     goes_on = _goes_on_to_complain(spot.rest) and not _is_an_adjective(word) and VOCABULARY.kind(word)[FREQUENCY] < "3"
-    if _is_inflected(word.rstrip("!")) or not (_ends_clause(spot.after) or goes_on):
+    # Words that are run together end as a verb may.
+    is_a_word = len(word) < 12 or VOCABULARY.kind(word)[FORM] not in "-k"
+    if (is_a_word and _is_inflected(word.rstrip("!"))) or not (_ends_clause(spot.after) or goes_on):
         return False
     if not spot.lead or (spot.question and not LABEL.introduces(spot)):
         return _asks_for_it(spot.question) is not None and not spot.after.strip(" .")
@@ -166,8 +177,33 @@ def _is_asked(spot: Spot) -> bool:
     return _asks_for_it(spot.question) is not None and LABEL.is_asked(spot, 3)
 
 
+def _phrase(text: Text, start: int) -> Match | None:
+    """A password with spaces: in quotation marks, or with a number in it and nothing else on its line."""
+    gap = text.before(start, 2)
+    if not (gap.endswith(('"', ": ")) or (text.question and start + text.base == 0)):
+        return None
+    line = text.after(start, _LONGEST_PHRASE)
+    written, closed, rest = line.partition('"') if gap.endswith('"') else (line.rstrip(" ."), "", "")
+    some = written.split(" ")
+    if not 1 < len(some) < 6 or len(line if not closed else written) == _LONGEST_PHRASE or rest.startswith(":"):
+        return None
+    if not all(map(str.isalnum, some)) or any(word in _STATES or _is_of_a_sentence(word) for word in some):
+        return None
+    # `Kedi1234 yazdım` is a password and a verb.
+    is_mixed = any(map(str.isdigit, some)) and some[0].isalpha() and all(w.isalpha() or len(w) < 4 for w in some)
+    spot = Spot(text, start, start + len(written))
+    is_one = (closed or is_mixed) and (LABEL.introduces(spot) or _is_asked(spot))
+    return Match(start, spot.end, "PASSWORD") if is_one and not _is_reported(spot.rest) else None
+
+
+def _is_of_a_sentence(word: str) -> bool:
+    return VOCABULARY.kind(word)[FORM] == "v" or _OF_A_RULE(word) is not None
+
+
 def _judged(text: Text, start: int) -> Match | None:
     """The password that begins at `start`, where its label, a header or the question is known to stand before it."""
+    if phrase := _phrase(text, start):
+        return phrase
     end = _chunk_end(text, start)
     written = text.cased[start:end]
     if len(written) < 4 or _is_no_secret(written.lower()) or written.isdigit():
@@ -176,7 +212,9 @@ def _judged(text: Text, start: int) -> Match | None:
     if not (LABEL.introduces(spot) or _is_asked(spot)) or _is_an_example(spot) or spot.rest.startswith(" hatas"):
         return None
     opens_an_iban = re.fullmatch("tr[0-9]{2}", written.lower()) and re.match(" [0-9]{4}", spot.after)
-    if opens_an_iban or re.match(r"'[dt][ae]n?\b", spot.after):
+    if opens_an_iban or re.match(
+        r"[' ][dt][ae]n?\b" if _is_a_product(written.lower()) else r"'[dt][ae]n?\b", spot.after
+    ):
         return None
     if _looks_made_up(written) or _is_a_plain_password(spot, written):
         return Match(start, end, "PASSWORD")
@@ -185,8 +223,9 @@ def _judged(text: Text, start: int) -> Match | None:
 
 def _after_a_weak_cue(text: Text, token: Token) -> Match | None:
     """In prose only: in JSON or a URL, a token or a key is mostly a page's or a cache's."""
-    gap = re.match(r":? (?=[a-z0-9\x02])|:", text.after(token.end, 3))
-    if gap is None or text.before(token.start, 1) not in ("", " ", "\n"):
+    is_a_key = token.word == "pass" and text.before(token.start, 1) == '"'
+    gap = re.match(r'": ?"' if is_a_key else r":? (?=[a-z0-9\x02])|:", text.after(token.end, 3 + is_a_key))
+    if gap is None or not (is_a_key or text.before(token.start, 1) in ("", " ", "\n")):
         return None
     start = token.end + gap.end()
     end = _chunk_end(text, start)
@@ -248,7 +287,10 @@ def _numeric(text: Text, token: Token) -> Match | None:
 def _is_tried(spot: Spot) -> bool:
     ends = not spot.rest and not spot.lead.endswith(("limiti", "ucreti", "sayisi", "suresi"))
     return bool(
-        ends or _is_chosen(spot.rest) or re.match(r" (?:gir[dim]|yaz[dim]|dene|olma(?:si|li)|olabilir)", spot.rest)
+        ends
+        or spot.lead.endswith((" soyledim", " verdim", " paylastim"))
+        or _is_chosen(spot.rest)
+        or re.match(r" (?:gir[dim]|yaz[dim]|dene|olma(?:si|li)|olabilir)", spot.rest)
     )
 
 
@@ -263,9 +305,7 @@ def announced(text: Text, token: Token) -> Match | None:
         return _numeric(text, token)
     if found := _judged(text, start):
         return found
-    if (cue := re.match(r"(?:sifre|parola)(?:m|si)?(?=[0-9][^ ]{4})", written)) and not _is_no_secret(
-        written[cue.end() :]
-    ):
+    if (cue := _RUNS_ON(written)) and not _is_no_secret(written[cue.end() :]):
         return Match(start + cue.end(), end, "PASSWORD")
     if len(written) < 6 or _is_no_secret(written) or _is_a_product(written) or not re.search("[a-z]", written):
         return None
@@ -302,6 +342,7 @@ ENTITY = Entity(
         "parola",
         "pass",
         "pw",
+        "psw",
         " pin",
         "puk",
         "secret",

@@ -26,7 +26,7 @@ def measured(name, entities):
     ("name", "entities", "least_recall", "most_touched"),
     [
         ("pii-test.jsonl", set(ENTITIES) - WORDS - SPECIAL, 0.99, 0.03),
-        ("blind/entities.jsonl", set(ENTITIES) - WORDS, 0.91, 0.02),
+        ("blind/entities.jsonl", set(ENTITIES) - WORDS, 0.95, 0.02),
         ("blind/special.jsonl", SPECIAL, 0.85, 0.03),
     ],
 )
