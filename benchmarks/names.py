@@ -1,8 +1,9 @@
 """Scores the models of names and addresses on a labelled set, and on real text that training did not see.
 
-    python -m benchmarks.names [SET.jsonl] [--data DIR] [--unseen] [--cpu]
+    python -m benchmarks.names [SET.jsonl] [--data DIR] [--cpu]
 
 A row of the set has `text`, `kind`, `spans` of `start`, `end` and `entity`, and perhaps the bot's `question`.
+`unseen` says which words of its names are meant to be in no list: `both`, or the `surname`.
 It prints totals only, so that a blind set stays blind.
 """
 
@@ -12,13 +13,12 @@ import random
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from unittest.mock import patch
 
 from recognizers_tr import ENTITIES, Scanner, find, synthetic
 from recognizers_tr._scan.folding import fold
-from recognizers_tr._scan.vocabulary import FORM, FREQUENCY, LIST, SPELLING, VOCABULARY
+from recognizers_tr._scan.vocabulary import LIST, VOCABULARY
 from recognizers_tr.entities import identifies
 from training.names import corpora
 
@@ -42,40 +42,46 @@ def touched(text: str) -> bool:
     return any(identifies(found.entity) for found in find(text))
 
 
-def on_set(rows: list[dict], counts: Callable[[str], bool] = bool) -> Results:
-    """By kind: each value that `counts`, whether it was covered; and each row with none, whether it was touched."""
+def on_set(rows: list[dict]) -> Results:
+    """By kind: each value, whether it was covered; and each row with none, whether it was touched."""
     results = defaultdict(list)
     for row in rows:
         text = row["text"]
-        for span in row["spans"]:
-            if counts(text[span["start"] : span["end"]]):
-                results[row["kind"]].append(covered(text, span["start"], span["end"], row.get("question", "")))
-        if not row["spans"]:
-            results[row["kind"]].append(touched(text))
+        results[row["kind"]] += [
+            covered(text, span["start"], span["end"], row.get("question", "")) for span in row["spans"]
+        ] or [touched(text)]
     return results
 
 
-def without_lists(rows: list[dict]) -> Results:
-    """The rows' names with their words struck from every list. Of a word that is only a name, the spelling is left."""
-    names = [row["text"][span["start"] : span["end"]] for row in rows for span in row["spans"]]
-    struck = {}
-    for word in re.findall("[a-z]+", fold(" ".join(names))):
-        kind = VOCABULARY.kind(word)
-        is_a_word = kind[FORM] not in "-koe"
-        struck[word] = "-" + (kind[FORM : FREQUENCY + 1] if is_a_word else "-0") + kind[SPELLING:]
-    # The names of `Yılmaz'a` and `Yılmaza` go together.
-    struck |= {
-        word: "-" + VOCABULARY.kind(word)[1:]
+def unlisted(rows: list[dict], unseen: str) -> list[dict]:
+    """The rows of this sort, without those whose names a list has after all."""
+
+    def is_new(name: str) -> bool:
+        words = re.findall("[a-z]+", fold(name))[0 if unseen == "both" else -1 :]
+        return all(VOCABULARY.kind(word)[LIST] not in "GWBDSVgsFf" for word in words)
+
+    return [
+        row
         for row in rows
-        for word in re.findall("[a-z]+", fold(row["text"]))
-        if word not in struck and word[: VOCABULARY.inflected(word)[1]] in struck
+        if row.get("unseen") == unseen
+        and all(is_new(row["text"][each["start"] : each["end"]]) for each in row["spans"])
+    ]
+
+
+def without_surname(row: dict) -> dict:
+    """The row with its first name cut to one word. An ending stays as the surname had it."""
+    text, span = row["text"], row["spans"][0]
+    end = span["start"] + len(text[span["start"] : span["end"]].split()[0])
+    return row | {"text": text[:end] + text[span["end"] :], "spans": [span | {"end": end}]}
+
+
+def by_newness(rows: list[dict]) -> dict[str, Results]:
+    both = unlisted(rows, "both")
+    return {
+        "Given name alone, in no list": on_set(list(map(without_surname, both))),
+        "Both in no list": on_set(both),
+        "Surname in no list": on_set(unlisted(rows, "surname")),
     }
-    with patch.dict(VOCABULARY.kinds, struck):
-        return on_set(rows)
-
-
-def named(rows: list[dict]) -> list[dict]:
-    return [row for row in rows if {span["entity"] for span in row["spans"]} == {"PERSON"}]
 
 
 def on_real_text(data: Path) -> Results:
@@ -102,17 +108,6 @@ def on_real_text(data: Path) -> Results:
     addresses = [text.strip(" .") for text in corpora.texts(data / "university-addresses/addresses.jsonl", "address")]
     results["University addresses, covered"] = [covered(text, 0, len(text)) for text in addresses if len(text) > 1]
     return results
-
-
-def newness(data: Path) -> Callable[[str], list[bool]]:
-    """For each word of a name, whether no list has it and no name in the training text did."""
-    from training.names.fit_names import samples
-    from training.names.mixture import Mixture
-
-    seen = {word for word, kind in VOCABULARY.kinds.items() if kind[LIST] in "GWBDSVgsFf"}
-    for sample in samples(Mixture(data, random.Random(0))):
-        seen.update(word for start, end, _ in sample.spans for word in sample.text.letters[start:end].split())
-    return lambda name: [word not in seen for word in re.findall("[a-z]+", fold(name))]
 
 
 def show(title: str, columns: dict[str, Results]) -> None:
@@ -173,7 +168,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("set", nargs="?", type=Path, default=BLIND)
     parser.add_argument("--data", type=Path, default=corpora.DATA, help="the folder of the public data")
-    parser.add_argument("--unseen", action="store_true", help="also names that training never saw; needs `[train]`")
     parser.add_argument("--cpu", action="store_true", help="the cost beside Presidio's, and nothing else")
     arguments = parser.parse_args()
     for path in (arguments.set, arguments.data):
@@ -182,12 +176,7 @@ def main() -> None:
     if arguments.cpu:
         return show_cpu(arguments.data)
     rows = rows_of(arguments.set)
-    columns = {"Struck from the lists": without_lists(named(rows))}
-    if arguments.unseen:
-        new = newness(arguments.data)
-        columns["Every word unseen"] = on_set(named(rows), lambda name: all(new(name)))
-        columns["Some word unseen"] = on_set(named(rows), lambda name: any(new(name)))
-    show("Values covered, or harmless rows touched", columns | {"All": on_set(rows)})
+    show("Values covered, or harmless rows touched", by_newness(rows) | {"All": on_set(rows)})
     show("Real text", {"Result": on_real_text(arguments.data)})
 
 

@@ -1,12 +1,13 @@
-"""What a folded word is by itself. The models of names and addresses see a word as its *kind*, five characters:
+"""What a folded word is by itself. The models of names and addresses see a word as its *kind*, six characters:
 
 | Place | Says | Values |
 |---|---|---|
 | `LIST` | Which list has it | `G` given name, `W` one that is also a word, `S` surname, `V` one that is also a word, `B` both, `D` both and a word, `g` and `s` rare ones, `F` and `f` foreign ones, `P` place, `M` brand; `H`, `Z`, `Q`: a given name, surname or place with an ending |
 | `FORM` | How Turkish builds it | `r` root, `c` root and a short ending, `d` derived, `k` two roots, `a` a verb as names have them (`Yılmaz`), `v` another verb, `p` plural or several endings, `e` English, `o` a proper noun |
 | `FREQUENCY` | How common it is | `0` to `4` |
-| `SPELLING` | How much its letters look like a name's | `0` to `5` |
+| `SPELLING` | How much its letters look like a name's | `0` to `7` |
 | `CUE` | What it says of a name beside it | See `entities/person/cues.py` |
+| `PART` | Which part of a name its letters suggest | `g` a given name, `s` a surname |
 
 `-` is none of them.
 """  # noqa: E501
@@ -19,14 +20,19 @@ from typing import Any
 
 from recognizers_tr._scan.model import Weights, load
 
-LIST, FORM, FREQUENCY, SPELLING, CUE = range(5)
+LIST, FORM, FREQUENCY, SPELLING, CUE, PART = range(6)
 NOUN, VERB = 1, 2
-NEVER_A_NAME = "vp"
-"""The forms that are not worth a look at the spelling."""
+INFLECTED = "vp"
+"""The forms that few names have."""
+NAME_LIKE = "3"
+"""From this `SPELLING` up, a word may be a name whatever its form."""
 
 _LONGEST = 24
+_LONGEST_INFLECTED = {"v": 7, "p": 10}
+"""A longer one is not worth a look at the spelling."""
 _SLOTS = 1 << 16
-_SPELLING_STEPS = (-300, -150, 0, 150, 300)
+_SPELLING_STEPS = (-450, -300, -175, -50, 75, 200, 350)
+_PART_STEPS = (-100, 50)
 
 _CASE = r"[yn]?[aeiu]|n?[dt][ae]n?|n?[iu]n|y?l[ae]"
 _PERSON = r"y?[iu]?m|n|y?[iu]z|(?:s?[iu])?n[iu]z|s[iu]n|l[ae]r"
@@ -39,28 +45,27 @@ _after_a_noun = re.compile(
 _after_a_verb = re.compile(
     rf"(?P<a>(?:m[ae]z|[aeiu]?r|y?[ae]n|[dt][iu]|m[iu]s|s[iu]n|m[ae]n?|y?[iu]c[iu]|[iu]?[ns]|s[ae]n?)(?:{_CASE})?)"
     r"|(?P<v>(?:[iu]?[ln]|[dt][iu]r|t){0,2}(?:y?[ae]bil|y?[ae]m[aeiu]|m[aeiu])?"
-    r"(?:y?[aeiu]c[ae][kg]?|[dt][iu][kg]?|m[iu]s|s[ae]k?|m[ae][kz]?|m[ae]l[iu]|[aeiu]?r|y?[ae]n|y?[iu]p|y?[iu]nc[ae]"
+    r"(?:y?[aeiu]c[ae][kgz]?|[dt][iu][kg]?|m[iu]s|s[ae]k?|m[ae][kz]?|m[ae]l[iu]|[aeiu]?r|y?[ae]n|y?[iu]p|y?[iu]nc[ae]"
     rf"|y?[ae]r[ae]k|y?[ae][ly][iu]m?|y?[iu]n|s[iu]n|y?[iu]s|(?<=m[ae])[zm]?)(?:c[ae])?{_INFLECTION})"
 ).fullmatch
 # These give away a verb or a plural even where its root is mistyped.
 _surely_inflected = re.compile(
     r"[iu]yo(?:[rmnzsdl]|\Z)|[ae]c[ae]g[iu]|m[ae]kt[ae]|[ae]bil[imd]|[dt][iu]g[iu]|l[ae]r[iu](?<!gullari)|l[iu]g[iu]"
 ).search
-_clashes = re.compile(r"a[^aeiou]*e(?<!ke)(?!n\Z)|e[^aeiou]*a").search
+_clashes = re.compile(r"a[^aeiou]*e(?<!ke)(?!n\Z)|e[^aeiou]*a|u[^aeiou]*i(?<!ki)").search
+_of_a_family = re.compile(r"[a-z]{4,9}(?:c[iu]l[ae]r|gil[a-z]{0,3})").fullmatch
 _AFTER_A_VOWEL = frozenset("ya ye yi yu nin nun da de dan den yla yle ydi ydu dir dur yim yum".split())
 _AFTER_A_CONSONANT = frozenset("a e i u in un da de ta te dan den tan ten la le dir dur tir tur".split())
 _WITH_AN_ENDING = {"G": "H", "W": "H", "B": "H", "D": "H", "S": "Z", "V": "Z", "P": "Q"}
 _LAST_VOWEL = re.compile("[aeiou](?=[^aeiou]*$)").search
 
 
-def grams(word: str) -> list[str]:
-    """The features of the spelling model."""
-    word = f"^{word}$"
-    return ["", *[word[at : at + size] for size in (3, 4) for at in range(len(word) - size + 1)]]
-
-
-def spelling_step(score: int) -> str:
-    return "012345"[bisect_right(_SPELLING_STEPS, score)]
+def looks(features: list[str], name: Weights, given: Weights) -> tuple[str, str]:
+    """The `SPELLING` and `PART` of a word with these features."""
+    spelling = "01234567"[bisect_right(_SPELLING_STEPS, name.score(features))]
+    if spelling < NAME_LIKE:
+        return spelling, "-"
+    return spelling, "s-g"[bisect_right(_PART_STEPS, given.score(features))]
 
 
 class Vocabulary:
@@ -69,7 +74,8 @@ class Vocabulary:
         for kind, words in model["kinds"].items():
             self.kinds.update(dict.fromkeys(words.split(), sys.intern(kind)))
         self._roots = {root: int(classes) for classes, roots in model["roots"].items() for root in roots.split()}
-        self._spelling = Weights(model["spelling"])
+        self._name, self._given = Weights(model["name"]), Weights(model["given"])
+        self._slips = frozenset(model["slips"].split())
         # Of a word that was met, only its salted hash stays, in a table that never grows.
         self._hashes = array("q", bytes(8 * _SLOTS))
         self._met = [""] * _SLOTS
@@ -90,9 +96,34 @@ class Vocabulary:
     def _analysed(self, word: str) -> str:
         form = "p" if len(word) > _LONGEST else self.form(word)
         listed = "-" if form == "v" else self.inflected(word)[0]
-        if form in NEVER_A_NAME and listed == "-":
-            return f"-{form}00-"
-        return f"{listed}{form}0{spelling_step(self._spelling.score(grams(word)))}-"
+        plain = form in INFLECTED and len(word) > _LONGEST_INFLECTED[form] and not _of_a_family(word)
+        if (plain and listed == "-") or word in self._slips:
+            return f"{listed}{form}00--"
+        spelling, part = looks(self.features(word, form), self._name, self._given)
+        return f"{listed}{form}0{spelling}-{part}"
+
+    def features(self, word: str, form: str) -> list[str]:
+        """What the spelling models see: runs of letters, the longest word that it opens with, and what is left."""
+        edged = f"^{word}$"
+        features = [f"{form}{len(word)}", edged[:5], edged[:6], edged[-3:], edged[-5:]]
+        if form in INFLECTED:
+            features += (edged[:4], edged[-4:])
+        else:
+            features += [edged[at : at + 4] for at in range(len(word) - 1)]
+            features += [word[at : at + 3] for at in range(len(word) - 2)]
+        listed = self.kinds.get
+        for cut in range(len(word) - 1, 2, -1):
+            if opening := listed(word[:cut]):
+                rest, size = word[cut:], "0123456"[min(cut, 6)]
+                sort = "!" if len(rest) < 3 else listed(rest, "?")[:SPELLING]
+                return [
+                    *features,
+                    f"<{opening[:SPELLING]}{sort[0]}",
+                    f"<{size}{opening[LIST]}{form}",
+                    f">{sort}",
+                    f"+{rest}",
+                ]
+        return features
 
     def form(self, word: str) -> str:
         roots = self._roots

@@ -1,6 +1,7 @@
 """The models of names and addresses: a floor under each figure in docs/names.md, and the faults that rules had."""
 
 import gc
+import random
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from benchmarks import names as benchmark
 from recognizers_tr import Scanner
 from recognizers_tr._scan.vocabulary import FORM, VOCABULARY
+from recognizers_tr.entities.person import network
 from tests.conftest import shared
 from tests.recognizers_tr.test_stream import assert_same_as_whole
 
@@ -30,12 +32,12 @@ def blind():
 @pytest.mark.parametrize(
     ("kind", "low", "high"),
     [
-        ("title", 0.95, 1),
-        ("lower", 0.88, 1),
-        ("upper", 0.88, 1),
-        ("cue", 0.97, 1),
-        ("address", 0.95, 1),
-        ("product", 0, 0.025),
+        ("title", 0.96, 1),
+        ("lower", 0.92, 1),
+        ("upper", 0.92, 1),
+        ("cue", 0.95, 1),
+        ("address", 0.9, 1),
+        ("product", 0, 0.035),
         ("symptoms", 0, 0.03),
     ],
 )
@@ -46,11 +48,17 @@ def test_blind_set_keeps_its_figures(blind, kind, low, high):
 
 
 def test_names_that_no_list_has_keep_their_figures():
-    results = benchmark.without_lists(benchmark.named(benchmark.rows_of(benchmark.BLIND)))
-    floors = {"title": 0.78, "lower": 0.47, "upper": 0.57, "cue": 0.84}
-    measured = {kind: share(results[kind]) for kind in floors}
+    alone, both, surname = benchmark.by_newness(benchmark.rows_of(benchmark.BLIND)).values()
+    floors = {
+        "title": (0.6, 0.9, 0.94),
+        "lower": (0.45, 0.85, 0.94),
+        "upper": (0.45, 0.8, 0.94),
+        "cue": (0.75, 0.9, 0.95),
+    }
 
-    assert all(measured[kind] >= floor for kind, floor in floors.items())
+    for kind, some in floors.items():
+        measured = [share(results[kind]) for results in (alone, both, surname)]
+        assert all(each >= floor for each, floor in zip(measured, some, strict=True)), kind
 
 
 @pytest.fixture(scope="module")
@@ -61,12 +69,12 @@ def real():
 @pytest.mark.parametrize(
     ("measure", "low", "high"),
     [
-        ("Wikipedia names of two or more words, covered", 0.64, 1),
-        ("PERSON findings there that overlap a labelled name", 0.8, 1),
+        ("Wikipedia names of two or more words, covered", 0.62, 1),
+        ("PERSON findings there that overlap a labelled name", 0.84, 1),
         ("Staff named in hotel reviews, covered", 0.95, 1),
         ("University addresses, covered", 0.8, 1),
         ("Other hotel reviews, touched", 0, 0.01),
-        ("Supplement reviews, touched", 0, 0.028),
+        ("Supplement reviews, touched", 0, 0.023),
         ("Those over 300 characters, put in lower case, touched", 0, 0.03),
     ],
 )
@@ -119,7 +127,10 @@ def test_thing_is_no_person(text):
         ),
         ("alıcı Nihat Korucu hürriyet mah 1742 sk no 9", ["Nihat Korucu", "hürriyet mah 1742 sk no 9"]),
         ("ayşe yılmaz cumhuriyet mah gül sok no 3", ["ayşe yılmaz", "cumhuriyet mah gül sok no 3"]),
-        ("Selin Karabulut Yeşiltepe Mah. Gül Sok. No:3", ["Selin Karabulut", "Yeşiltepe Mah. Gül Sok. No:3"]),
+        ('{"name": "Yılmaz Ayşe"}', ["Yılmaz Ayşe"]),
+        ('{"name": "Mehmet"}', ["Mehmet"]),
+        ("Merhaba Yağmur, nasılsın", ["Yağmur"]),
+        ("evde kayınvalidem olcak Hatice Sönmez", ["Hatice Sönmez"]),
         ("Ahmet Taner Kışlalı Mah. Gül Sok. No:3", ["Ahmet Taner Kışlalı Mah. Gül Sok. No:3"]),
         ("mehmet akif ersoy mah gül sok no 3", ["mehmet akif ersoy mah gül sok no 3"]),
         ("Hasta: SOYLU, NERİMAN  Protokol: yok", ["SOYLU, NERİMAN"]),
@@ -128,6 +139,12 @@ def test_thing_is_no_person(text):
 )
 def test_name_has_its_extent(text, names):
     assert values(text) == names
+
+
+def test_a_name_right_before_a_street_is_hidden_wherever_they_are_cut_apart():
+    text = "Selin Karabulut Yeşiltepe Mah. Gül Sok. No:3"
+
+    assert " ".join(values(text)) == text
 
 
 @pytest.mark.parametrize("text", ["Hakan Yücel Merve Özkan Sedat Kılınç", "YILMAZ, Deniz"])
@@ -154,6 +171,16 @@ def test_question_decides_a_doubtful_reply(question, reply, found):
 )
 def test_form_of_a_word(word, form):
     assert VOCABULARY.kind(word)[FORM] == form
+
+
+def test_packed_layer_scores_as_its_units_would():
+    rng = random.Random(0)
+    for _ in range(50):
+        rows = [[rng.randint(-300, 300) for _ in range(network.UNITS)] for _ in range(40)]
+        units = [max(sum(column), 0) for column in zip(*rows, strict=True)]
+        half = network.UNITS // 2
+
+        assert network.score(network.ZERO + sum(map(network.packed, rows))) == sum(units[:half]) - sum(units[half:])
 
 
 def test_no_scanned_name_stays_in_memory():

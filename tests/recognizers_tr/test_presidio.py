@@ -8,18 +8,18 @@ from recognizers_tr.presidio import add_recognizers
 
 
 def test_one_call_adds_them_beside_a_users_own_recognizer():
-    own = PatternRecognizer("PROJECT", deny_list=["Anka"], supported_language="tr")
+    own = PatternRecognizer("PROJECT", deny_list=["Radar"], supported_language="tr")
     analyzer = AnalyzerEngine(
         registry=RecognizerRegistry([own], supported_languages=["tr"]),
         nlp_engine=NoOpNlpEngine([{"lang_code": "tr", "model_name": "none"}]),
         supported_languages=["tr"],
     )
-    text = "İİ Anka için Ayşe Yılmaz, TC 10000000146, 0532 123 45 67, 0212 555 12 34"
+    text = "İİ Radar için Ayşe Yılmaz, TC 10000000146, 0532 123 45 67, 0212 555 12 34"
 
     add_recognizers(analyzer, allow=["02125551234"])
 
     assert {(result.entity_type, text[result.start : result.end]) for result in analyzer.analyze(text, "tr")} == {
-        ("PROJECT", "Anka"),
+        ("PROJECT", "Radar"),
         ("PERSON", "Ayşe Yılmaz"),
         ("TR_NATIONAL_ID", "10000000146"),
         ("PHONE_NUMBER", "0532 123 45 67"),

@@ -5,21 +5,25 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from recognizers_tr._scan.described import NOTHING, Described, KindOf
 from recognizers_tr._scan.text import WORD, Token
-from recognizers_tr._scan.vocabulary import FORM, FREQUENCY, LIST, SPELLING, VOCABULARY
+from recognizers_tr._scan.vocabulary import CUE, FREQUENCY, LIST, NAME_LIKE, VOCABULARY
 from recognizers_tr.entities.person import cues, may_begin
 from recognizers_tr.entities.person.sieve import Sieve, after_features, before_features, own_features
 from recognizers_tr.entities.person.stretch import Stretch
+from training.names import network
 from training.names.linear import NONE, Examples
 from training.names.mixture import Mixture
 from training.names.samples import NAME, UNSURE, Sample
 
-_UNLISTED, _WHOLLY_UNLISTED = 0.2, 0.2
-"""The chance that the lists forget a word of a name or a brand, and that they forget nearly all of a sample's."""
-_WORDLESS = 0.35
-"""The chance that an example has none of the features that name a word."""
+_UNLISTED, _WHOLLY_UNLISTED = 0.25, 0.35
+"""The chance that the lists forget a word of a name, and that they forget nearly all of a sample's."""
+_NAME_WEIGHT = 0.75
+"""Names are rarer among customers' words than in the templates."""
+_MISJUDGED = 0.25
+"""The chance that a spelling is judged worse than it is. The spelling model knows the invented words too well."""
 
 # A word, its neighbours, and where the name that it begins ends.
 _Word = tuple[Described, Described, Described, int]
@@ -27,9 +31,9 @@ _Word = tuple[Described, Described, Described, int]
 
 def samples(mixture: Mixture) -> Iterator[Sample]:
     return chain(
-        mixture.filled("chat", 42_000, no_name=0.22),
-        mixture.filled("cued", 18_000),
-        mixture.filled("harmless", 26_000),
+        mixture.filled("chat", 70_000, no_name=0.22),
+        mixture.filled("cued", 24_000, weight=2),
+        mixture.filled("harmless", 36_000),
         mixture.filled("addressed", 1500),
         mixture.records(12_000),
         mixture.dropped_in("[$F|$F|$F|$F|$F:e|$F:in|$F:den|$G|$G:e|$G:le]", 7000),
@@ -42,20 +46,48 @@ def samples(mixture: Mixture) -> Iterator[Sample]:
 
 
 def forgetful(sample: Sample, rng: random.Random) -> KindOf:
-    """The vocabulary, as it would be if it had never heard of some of the sample's names."""
-    letters, forgotten = sample.text.letters, {}
+    """The vocabulary, as it would be if it had never heard of some of the sample's words."""
+    letters = sample.text.letters
     # A rare given name tends to come with a rare surname.
     chance = 0.9 if rng.random() < _WHOLLY_UNLISTED else _UNLISTED
-    names = [word for start, end, label in sample.spans if label == NAME for word in letters[start:end].split()]
-    for word in names + [word for word in letters.split() if VOCABULARY.kinds.get(word, "-")[LIST] == "M"]:
-        kind = VOCABULARY.kind(word)
-        # The lists seldom lack a common name, or a given name that is also a word.
-        rare = kind[FREQUENCY] < "2" and not (kind[FORM] == "r" and kind[LIST] in "GWBD")
-        if kind[LIST] != "-" and rng.random() < (chance if rare else chance / 3):
-            form = rng.choice("--o") if kind[FORM] in "-oe" else kind[FORM]
-            frequency = min(kind[FREQUENCY], "0" if form in "-ko" and rng.random() < 0.8 else "2")
-            forgotten[word] = f"-{form}{frequency}{kind[SPELLING:]}"
-    return (lambda word: forgotten.get(word) or VOCABULARY.kind(word)) if forgotten else VOCABULARY.kind
+    kinds = {word: _stranger(VOCABULARY.kind(word), rng) for word in letters.split()}
+    for start, end, label in sample.spans:
+        for word in _whole_words(letters, start, end) if label == NAME else ():
+            kinds[word] = _forgotten(VOCABULARY.kind(word), chance, rng)
+    return lambda word: kinds.get(word) or VOCABULARY.kind(word)
+
+
+def _forgotten(kind: str, chance: float, rng: random.Random) -> str:
+    """Of a name's word."""
+    listed, form, frequency, spelling, *rest = kind
+    # The lists seldom lack a common name, or a given name that is also a word.
+    chance *= 0.15 if form == "r" and listed in "GWBD" else 1 if frequency < "2" else 0.5
+    if listed != "-" and rng.random() < chance:
+        listed, form = "-", rng.choice("---o") if form in "-oe" else form
+        frequency = min(frequency, "0" if form not in "rcd" and rng.random() < 0.8 else "2")
+    if listed == "-" and spelling > "4" and rng.random() < _MISJUDGED:
+        spelling = str(int(spelling) - rng.choice((1, 1, 2)))
+    if listed == "-" and spelling >= NAME_LIKE and rng.random() < _MISJUDGED:
+        rest[-1] = rng.choice("g-s")
+    return "".join([listed, form, frequency, spelling, *rest])
+
+
+def _stranger(kind: str, rng: random.Random) -> str:
+    """Of another word. Customers use more brands and rare words than the lists have."""
+    if kind[LIST] not in "-M" or (kind[FREQUENCY] > "1" and kind[LIST] == "-"):
+        return kind
+    listed, form, frequency, spelling, *rest = kind
+    if rng.random() < (0.4 if listed == "M" else 0.1):
+        listed, frequency = "-", min(frequency, rng.choice("01") if listed == "M" else "0")
+    if frequency == "0" and "0" < spelling < "5" and rng.random() < _MISJUDGED:
+        spelling = str(int(spelling) + rng.choice((1, 1, 2)))
+        rest[-1] = rng.choice("g-s") if spelling >= NAME_LIKE and rest[-1] == "-" else rest[-1]
+    return "".join([listed, form, frequency, spelling, *rest])
+
+
+def _whole_words(letters: str, start: int, end: int) -> list[str]:
+    """With an ending that has no apostrophe."""
+    return letters[start : (letters + " ").index(" ", end)].split()
 
 
 def _words(sample: Sample, kind_of: KindOf) -> list[_Word]:
@@ -79,14 +111,20 @@ def _fit_sieve(counts: Counter[tuple[str, str, str, str, str, bool]]) -> dict[st
     return examples.fit(penalty=2, rounds=60)
 
 
-def fit(data: Path, rng: random.Random) -> dict[str, dict[str, int]]:
+def fit(data: Path, rng: random.Random) -> dict[str, Any]:
+    sieve, examples = _sieved(data, rng)
+    return {"sieve": sieve, "stretch": network.fit(examples, rng)}
+
+
+def _sieved(data: Path, rng: random.Random) -> tuple[dict[str, int], Examples]:
+    """The sieve's weights, and an example for each word that passes it."""
     read = []
     for sample in list(samples(Mixture(data, rng))):
         kind_of = forgetful(sample, rng)
         read.append((sample, kind_of, _words(sample, kind_of)))
     weights = _fit_sieve(
         Counter(
-            (before.kind[-1], word.kind, word.case, after.kind, after.case, end > 0)
+            (before.kind[CUE], word.kind, word.case, after.kind, after.case, end > 0)
             for _, _, words in read[::2]
             for before, word, after, end in words
         )
@@ -100,17 +138,20 @@ def fit(data: Path, rng: random.Random) -> dict[str, dict[str, int]]:
             tally[f"{'names' if end else 'other words'} {'passed' if passes else 'stopped'}"] += 1
             if passes:
                 sides = [Described(text, each, kind_of) for each in (text.previous(word.start), text.next(word.end))]
-                _add(examples, Stretch(text, sides[0], word, sides[1], expected, kind_of), end, sample.weight, rng)
+                _add(
+                    examples,
+                    Stretch(text, sides[0], word, sides[1], expected, kind_of),
+                    end,
+                    sample.weight * (_NAME_WEIGHT if end else 1),
+                )
     print("Sieve:", dict(sorted(tally.items())))
-    return {"sieve": weights, "stretch": examples.fit(penalty=1.2, rarest=6, rounds=220)}
+    return weights, examples
 
 
-def _add(examples: Examples, stretch: Stretch, end: int, weight: float, rng: random.Random) -> None:
-    opening, endings, links = stretch.opening(), [], []
+def _add(examples: Examples, stretch: Stretch, end: int, weight: float) -> None:
+    endings, links = [], []
     for link, ending in stretch.endings():
         links += link
         endings.append(links + ending)
-    if rng.random() < _WORDLESS:
-        opening, *endings = [[name for name in names if name[:1] != "="] for names in (opening, *endings)]
     chosen = sum(word.start < end for word in stretch.words[: stretch.length]) - 1 if end else NONE
-    examples.add(opening, endings, chosen, weight)
+    examples.add(stretch.opening(), endings, chosen, weight)

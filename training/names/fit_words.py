@@ -5,28 +5,33 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 from math import log10
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from wordfreq import get_frequency_dict, top_n_list
 
+from recognizers_tr._announced.slips import slips_of
 from recognizers_tr._scan import lexicon
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.model import Weights
-from recognizers_tr._scan.vocabulary import NEVER_A_NAME, NOUN, VERB, Vocabulary, grams, spelling_step
+from recognizers_tr._scan.vocabulary import FORM, FREQUENCY, LIST, NAME_LIKE, NOUN, VERB, Vocabulary, looks
 from training.names import corpora
 from training.names.cue_words import CUE_OF
 from training.names.linear import Examples
-from training.names.lists import PEOPLE, THINGS, foreign, plain_list, rare_turkish, shipped, zemberek
+from training.names.lists import PEOPLE, PHRASES, THINGS, foreign, plain_list, rare_turkish, shipped, zemberek
 from training.names.people import People
 from training.names.spelling import ending, mistyped
-from training.names.templates import invented_drug
+from training.names.templates import invented_brand, invented_drug
 
 _SOFTENED = {"k": "g", "p": "b", "t": "d"}
 _FREQUENCY_STEPS = (0, 3.7, 4.4, 5.1)
 """On the Zipf scale, where 3 is once in a million words."""
-_FOLDS = 3
+_FOLDS = 4
+_COMMON = 6000
+_IN_PHRASES = lexicon.words(" ".join(phrase for phrases in PHRASES.values() for phrase in phrases))
 
 
 def _folded(entries: Iterable[str]) -> set[str]:
@@ -80,31 +85,58 @@ def _lists(data: Path) -> dict[str, str]:
     return {word: letter for letter, words in lists.items() for word in words if len(word) > 1}
 
 
-def _spelling(named: dict[str, bool]) -> tuple[dict[str, int], list[Weights]]:
-    """The model, and one for each fold that has not seen it: a listed name must look no better than a new one."""
-    examples = [Examples() for _ in range(_FOLDS + 1)]
-    for word, is_name in named.items():
-        features, own = grams(word), _fold_of(word)
-        for index, each in enumerate(examples):
-            if index != own:
-                each.add_verdict(features, is_name)
-    *partial, whole = [each.fit(penalty=3, rarest=4, rounds=35) for each in examples]
-    return whole, [Weights(weights) for weights in partial]
+def _spelling(verdicts: dict[str, bool], features: dict[str, list[str]]) -> list[dict[str, int]]:
+    """A model without each fold, since a listed name must look no better than a new one; and last, one with all."""
+    examples, folds = Examples(), np.array([_fold_of(word) for word in verdicts])
+    for word, verdict in verdicts.items():
+        examples.add_verdict(features[word], verdict)
+    return [examples.fit(penalty=3, rarest=5, rounds=30, among=folds != fold) for fold in range(_FOLDS + 1)]
 
 
 def _fold_of(word: str) -> int:
     return zlib.crc32(word[:5].encode()) % _FOLDS
 
 
-def _names_and_words(data: Path, rng: random.Random, listed: dict[str, str], ordinary: list[str]) -> dict[str, bool]:
+def _inflected(word: str, rng: random.Random) -> str:
+    return word + ending(word, rng.choice(("e", "e", "i", "in", "in", "den", "le", "de")))
+
+
+def _names(data: Path, rng: random.Random, listed: dict[str, str], proper: set[str]) -> dict[str, bool | None]:
+    """Real and invented names, and whether each is a given name, if that is known."""
     people = People(data, rng)
-    abroad = sorted(word for word, letter in listed.items() if letter in "Ff")
-    names = sorted(word for word, letter in listed.items() if letter in "GBSgs")
-    names += rng.sample(abroad, 14_000) + [people.made_up_surname() for _ in range(12_000)]
-    names += [name + ending(name, rng.choice(("e", "i", "in", "den", "le", "de"))) for name in rng.sample(names, 4000)]
-    others = [mistyped(word, rng) for word in rng.sample(ordinary, 15_000)] + [invented_drug(rng) for _ in range(2000)]
-    others += sorted(word for word, letter in listed.items() if letter == "M")
-    return dict.fromkeys(sorted(_folded(names)), True) | dict.fromkeys([*ordinary, *sorted(_folded(others))], False)
+    abroad = rng.sample(sorted(word for word, letter in listed.items() if letter in "Ff"), 16_000)
+    given = [word for word, letter in listed.items() if letter in "GBg"] + [people.built_given() for _ in range(5000)]
+    surnames = [word for word, letter in listed.items() if letter in "Ss"]
+    surnames += [people.made_up_surname() for _ in range(14_000)]
+    names: dict[str, bool | None] = dict.fromkeys(rng.sample(sorted(proper), 9000))
+    names |= {word: listed[word] == "F" for word in abroad}
+    names |= dict.fromkeys(sorted(_folded(surnames)), False) | dict.fromkeys(sorted(_folded(given)), True)
+    return {fold(_inflected(name, rng)): names[name] for name in rng.sample(list(names), 16_000)} | names
+
+
+def _other_words(rng: random.Random, ordinary: list[str], frequency: Counter[str], brands: list[str]) -> list[str]:
+    """Words as customers type them: with slips, run together, and of medicines that no list has."""
+    weights = list(accumulate(frequency[word] ** 0.5 for word in ordinary))
+    others = [mistyped(word, rng) for word in rng.choices(ordinary, cum_weights=weights, k=26_000)]
+    weights = list(accumulate(frequency[word] for word in ordinary))
+    others += ["".join(rng.choices(ordinary, cum_weights=weights, k=2)) for _ in range(5000)]
+    things = [invent(rng) for invent in (invented_drug, invented_brand) for _ in range(2500)]
+    things += brands + sorted(_folded(THINGS["disease"]))
+    nouns = [word for word, attributes in zemberek("master-dictionary") if not attributes and word.islower()]
+    others += things + [_inflected(word, rng) for word in rng.sample(things, 1500) + rng.sample(nouns, 9000)]
+    others += [_inflected(word, rng) for word in rng.sample(ordinary, 6000)]
+    for noun in rng.sample(nouns, 8000):
+        owned = rng.choice(("im", "im", "iniz", "imiz"))
+        owned = noun + ending(noun, owned)[2 * (noun[-1] in "aeıioöuü") :]
+        others.append(rng.choice((owned, _inflected(owned, rng))))
+    return sorted(_folded(others))
+
+
+def _slips(ordinary: list[str], frequency: Counter[str]) -> set[str]:
+    """Each way to mistype a letter of a common word, or of one that customers write to a company."""
+    common = sorted(ordinary, key=frequency.__getitem__, reverse=True)[:_COMMON]
+    common += _IN_PHRASES.intersection(ordinary)
+    return {slip for word in common if 4 < len(word) < 12 for slip in slips_of(word)}
 
 
 def _in_lower_case(data: Path) -> Counter[str]:
@@ -121,8 +153,7 @@ def fit(data: Path, rng: random.Random) -> dict[str, Any]:
             frequency[folded] += share
     english = _folded(top_n_list("en", 12_000)) | plain_list("english")
     proper = _folded(word for name in ("proper", "proper-from-corpus") for word, _ in zemberek(name))
-    model = {"kinds": _grouped({word: letter + "----" for word, letter in listed.items()}), "roots": _grouped(roots)}
-    vocabulary = Vocabulary(model | {"spelling": {}})
+    vocabulary = _unspelt(listed, roots)
 
     forms, as_words = {}, _in_lower_case(data)
     for word in sorted({*frequency, *listed, *english, *proper, *CUE_OF}):
@@ -130,26 +161,55 @@ def fit(data: Path, rng: random.Random) -> dict[str, Any]:
         borrowed = "e" if word in english else "o" if word in proper and word not in listed else form
         forms[word] = borrowed if form in "-k" or (word not in frequency and word in english) else form
         # `ama` and `bana` are names somewhere, but not here.
-        if listed.get(word, "-") in "Ffgs" and form not in "-k" and _step(frequency[word]) > "2":
+        is_usual = _step(frequency[word]) > "2" or as_words[word] > 2 or word in _IN_PHRASES
+        if listed.get(word, "-") in "Ffgs" and form not in "-k" and is_usual:
             listed.pop(word, None)
         # `Çetin` is frequent, but `çetin` is not.
         if listed.get(word, "-") in "GWBDSV" and form not in "-k" and word in frequency:
             frequency[word] = min(frequency[word], (as_words[word] + 0.5) / as_words.total())
-    ordinary = sorted(
-        word
-        for word in {*frequency, *roots, *english}
-        if word not in listed and word not in proper and (forms.get(word) != "v" or len(word) < 8)
+    kinds = {
+        word: (listed.get(word) or ("-" if form == "r" or word in CUE_OF else vocabulary.inflected(word)[0]))
+        + form
+        + _step(frequency[word])
+        for word, form in forms.items()
+    }
+    vocabulary = _unspelt(kinds, roots)
+    ordinary = sorted(word for word in {*frequency, *roots, *english} if word not in listed and word not in proper)
+    names = _names(data, rng, listed, {word for word in proper if kinds[word] == "-o0"})
+    others = ordinary + _other_words(rng, ordinary, frequency, sorted(w for w in listed if listed[w] == "M"))
+    features = {word: vocabulary.features(word, vocabulary.form(word)) for word in [*kinds, *names, *others]}
+    # A real name stays one, though a slip or a rare word is spelt like it.
+    named = dict.fromkeys(names, True) | {word: False for word in others if listed.get(word, "M") in "MP"}
+    *name_folds, name = _spelling(named, features)
+    *given_folds, given = _spelling(
+        {word: is_given for word, is_given in names.items() if is_given is not None}, features
     )
-    spelling, unseen = _spelling(_names_and_words(data, rng, listed, ordinary))
-
-    kinds = {}
-    for word, form in forms.items():
-        letter = listed.get(word) or ("-" if form == "r" or word in CUE_OF else vocabulary.inflected(word)[0])
-        plain = form in NEVER_A_NAME and letter == "-"
-        looks = "0" if plain else spelling_step(unseen[_fold_of(word)].score(grams(word)))
-        kinds[word] = letter + form + _step(frequency[word]) + looks + CUE_OF.get(word, "-")
+    unseen = [(Weights(one), Weights(other)) for one, other in zip(name_folds, given_folds, strict=True)]
+    seen = Weights(name), Weights(given)
+    slips = _slips(ordinary, frequency) - names.keys() - proper
+    for word, kind in kinds.items():
+        is_a_word = word in slips or (kind[FORM] not in "-ko" and kind[FREQUENCY] > "0")
+        models = seen if is_a_word and kind[LIST] == "-" else unseen[_fold_of(word)]
+        spelling, part = looks(features[word], *models)
+        kinds[word] += spelling + CUE_OF.get(word, "-") + part
+    # A slip is listed only if the spelling model would take it for a name.
+    misleading = [
+        word
+        for word in sorted(slips - kinds.keys())
+        if looks(vocabulary.features(word, vocabulary.form(word)), *seen)[0] > NAME_LIKE
+    ]
     print(f"{len(kinds):,} words of {len(set(kinds.values())):,} kinds, {len(roots):,} roots")
-    return {"kinds": _grouped(kinds), "roots": model["roots"], "spelling": spelling}
+    return {
+        "kinds": _grouped(kinds),
+        "roots": _grouped(roots),
+        "name": name,
+        "given": given,
+        "slips": " ".join(misleading),
+    }
+
+
+def _unspelt(kinds: dict[str, str], roots: dict[str, int]) -> Vocabulary:
+    return Vocabulary({"kinds": _grouped(kinds), "roots": _grouped(roots), "name": {}, "given": {}, "slips": ""})
 
 
 def _step(share: float) -> str:

@@ -36,17 +36,40 @@ class Examples:
     def add_verdict(self, features: Iterable[str], yes: bool, weight: float = 1) -> None:
         self.add(features, [()], 0 if yes else NONE, weight)
 
-    def fit(self, penalty: float, rarest: int = 3, rounds: int = 120) -> dict[str, int]:
-        """The weights. A feature that names a word (`=`) is held tighter, and one with `+` is never negative."""
-        shared, options = self._shared.matrix(len(self._index)), self._options.matrix(len(self._index))
-        counts = sum(np.bincount(each.indices, minlength=len(self._index)) for each in (shared, options))
+    @property
+    def names(self) -> list[str]:
+        return list(self._index)
+
+    def counts(self) -> np.ndarray:
+        """How often each feature occurs."""
+        return sum(
+            np.bincount(np.asarray(each.columns), minlength=len(self._index)) for each in (self._shared, self._options)
+        )
+
+    def matrices(self) -> tuple[csr_matrix, csr_matrix]:
+        """The features that each example's options share, and each option's own."""
+        return self._shared.matrix(len(self._index)), self._options.matrix(len(self._index))
+
+    def answers(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each example's first option, its chosen one, and its weight."""
+        return np.array(self._firsts), np.array(self._chosen), np.array(self._weights, dtype=float)
+
+    def fit(
+        self, penalty: float, rarest: int = 3, rounds: int = 120, among: np.ndarray | None = None
+    ) -> dict[str, int]:
+        """The weights. A feature that names a word (`=`) is held tighter, and one with `+` is never negative.
+
+        `among` says of each example whether it counts.
+        """
+        (shared, options), counts = self.matrices(), self.counts()
         kept = np.flatnonzero(counts >= rarest)
-        names = np.array(list(self._index), dtype=object)[kept]
+        names = np.array(self.names, dtype=object)[kept]
         shared, options = shared[:, kept], options[:, kept]
         penalties = penalty * np.array([2 if name[:1] == "=" else 1 for name in names])
         # Frequent and rare features then converge at a like pace.
         scale = 1 / np.sqrt(0.02 * counts[kept] + penalties)
-        firsts, chosen, weights = np.array(self._firsts), np.array(self._chosen), np.array(self._weights, dtype=float)
+        firsts, chosen, weights = self.answers()
+        weights *= 1 if among is None else among
         owner = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=options.shape[0]))
         truth = np.zeros(len(owner))
         truth[chosen[chosen != NONE]] = weights[chosen != NONE]

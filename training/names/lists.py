@@ -19,7 +19,7 @@ _WORDS = Path(recognizers_tr.__file__).parent / "words"
 # Not tr_TR: replay plants people from it, as names that the recognizers have not seen.
 _LOCALES = (
     "az_AZ cs_CZ da_DK de_DE en_GB en_IN en_KE en_NG en_PK en_US es_ES fi_FI fr_DZ fr_FR hr_HR hu_HU id_ID it_IT nl_NL "
-    "pl_PL pt_BR ro_RO ru_RU sv_SE uk_UA uz_UZ bg_BG"
+    "pl_PL pt_BR ro_RO ru_RU sv_SE uk_UA uz_UZ bg_BG lt_LT sl_SI sw yo_NG ig_NG ha_NG"
 ).split()
 _LATIN = "a b v g d e yo j z i y k l m n o p r s t u f h ts ç ş şç - ı - e yu ya i yi ye g e".split()
 _CYRILLIC = str.maketrans(dict(zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїєґə", _LATIN, strict=True)))
@@ -52,6 +52,7 @@ def _labelled(name: str) -> dict[str, list[str]]:
 
 
 THINGS, PEOPLE = _labelled("things"), _labelled("people")
+PHRASES = {label: some.split("|") for label, some in (line.split(": ", 1) for line in lines(TEXT / "phrases.txt"))}
 
 
 def _folder_of(package: str) -> Path:
@@ -68,12 +69,19 @@ def zemberek(name: str) -> list[tuple[str, str]]:
     return [(word, attributes) for word, _, attributes in entries if word.isalpha()]
 
 
+def _mimesis(locale: str) -> tuple[list[str], list[str]]:
+    person = orjson.loads((_folder_of("mimesis") / "datasets" / locale / "person.json").read_bytes())
+    given, surnames = (
+        [*each["female"], *each["male"]] if "male" in each else each for each in (person["names"], person["surnames"])
+    )
+    return given, surnames
+
+
 @cache
 def rare_turkish() -> tuple[list[str], list[str]]:
     """Given names and surnames."""
-    person = orjson.loads((_folder_of("mimesis") / "datasets" / "tr" / "person.json").read_bytes())
-    given = [*person["names"]["female"], *person["names"]["male"], *[name for name, _ in zemberek("person-names")]]
-    return sorted(set(given)), person["surnames"]
+    given, surnames = _mimesis("tr")
+    return sorted({*given, *[name for name, _ in zemberek("person-names")]}), surnames
 
 
 def _latin(names: Iterable[str]) -> list[str]:
@@ -93,6 +101,7 @@ def foreign(data: Path) -> list[tuple[list[str], list[str]]]:
             for part in ("first_names", "last_names")
         )
         groups += [(given, surnames)] * bool(given and surnames)
+    groups += [(_latin(given), _latin(surnames)) for given, surnames in map(_mimesis, ("az", "kk"))]
     tables = []
     for name in ("forenames", "surnames"):
         with (data / "names-by-country" / f"common-{name}-by-country.csv").open(encoding="utf-8-sig") as file:

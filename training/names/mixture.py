@@ -58,13 +58,13 @@ class Mixture:
         self._sentences = sorted({each for each in sentences if each[1:].islower() and _is_turkish(each)})
         self.templates = Templates(data, rng, self._sentences)
 
-    def filled(self, file: str, count: int, no_name: float = 0) -> Iterator[Sample]:
+    def filled(self, file: str, count: int, no_name: float = 0, weight: float = 1) -> Iterator[Sample]:
         rng = self._rng
         for _ in range(count):
             line = self.templates.line(file, no_name)
             if " => " not in line and rng.random() < 0.25:
                 line = self.templates.filled(rng.choice(("$Q[.|,||] {}", "{}[.|,||] $Q"))).replace("{}", line, 1)
-            yield sample(line, rng, CHAT, typos=0.03)
+            yield sample(line, rng, CHAT, typos=0.05, weight=weight)
 
     def records(self, count: int) -> Iterator[Sample]:
         styles = {"as written": 85.0, "upper names": 6.0, "lower": 5.0, "upper": 4.0}
@@ -82,8 +82,8 @@ class Mixture:
         rng = self._rng
         for text, spans in corpora.wiki(self._data, held_out=False):
             yield sample(self._marked_wiki(text, spans, 0.2), rng, _WRITTEN)
-            if rng.random() < 0.4:
-                yield sample(self._marked_wiki(text, spans, 0.6), rng, _UNCASED)
+            if rng.random() < 0.5:
+                yield sample(self._marked_wiki(text, spans, 0.6), rng, _UNCASED, typos=0.04)
 
     def _marked_wiki(self, text: str, spans: list[tuple[int, int, str]], replaced: float) -> str:
         for start, end, label in reversed(spans):
@@ -103,9 +103,9 @@ class Mixture:
         """Real text. Customers' own typing counts most."""
         rng = self._rng
         for review in map(_doubting_given_names, self._reviews):
-            yield sample(review, rng, _WRITTEN, weight=4)
+            yield sample(review, rng, _WRITTEN, weight=6)
             yield sample(review, rng, _WRITTEN, weight=1.5, strays=0.12)
-            yield sample(review, rng, _UNCASED, weight=3)
+            yield sample(review, rng, _UNCASED, weight=4)
             for _ in range(3):
                 yield sample(review, rng, _UNCASED, typos=0.2, weight=2)
             yield sample(review, rng, {"every word": 1.0}, weight=0.3)

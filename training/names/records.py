@@ -55,8 +55,8 @@ def _fields(templates: Templates, rng: random.Random) -> list[tuple[str, str]]:
     else:
         named = [(rng.choice(_THING), "[$P|$P|$P|$P|$P|$D|$D|$M|$M|$U|$B|$I|$C|$W|$W|$L Şubesi]")]
     others = rng.sample(list((_OF_PEOPLE if luck < 0.5 else _OF_THINGS).items()), rng.choice((0, 0, 1, 2, 3)))
-    if rng.random() < 0.25:
-        key, value = (templates.filled("[$W|$W|$L|$B]") for _ in range(2))
+    if rng.random() < 0.35:
+        key, value = (templates.filled("[$W|$W|$L|$B|$%|$%No|<thing>Id|<job>Kodu]") for _ in range(2))
         others.append((key if rng.random() < 0.4 else key.lower(), value if rng.random() < 0.5 else value.lower()))
     cut = rng.choice((0, 0, 1))
     return others[:cut] + named + others[cut:]

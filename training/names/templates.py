@@ -5,18 +5,19 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from wordfreq import top_n_list
+from wordfreq import top_n_list, zipf_frequency
 
 from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.vocabulary import FORM, LIST, VOCABULARY
 from training.names.addresses import Addresses
-from training.names.lists import TEXT, THINGS, cased, lines, shipped, zemberek
+from training.names.lists import PHRASES, TEXT, THINGS, cased, lines, shipped, zemberek
 from training.names.people import People
 from training.names.samples import ADDRESS, NAME, STREET, marked
-from training.names.spelling import capitalised, ending, lower
+from training.names.spelling import capitalised, ending, lower, mistyped
 
 _CHOICE = re.compile(r"\[([^][]*)\]")
-_SLOT = re.compile(r"\$([A-Z#])(?::(in|i|e|den|de|le|dir)\b)?")
+_PHRASE = re.compile(r"<([a-z]+)>")
+_SLOT = re.compile(r"\$([A-Z#%])(?::(in|i|e|den|de|le|dir)\b)?")
 _UNTIDY = re.compile(r" +(?=[ ,.\n])|^ +| +$|(?<==> ) +")
 _SYLLABLES = (
     "a e o i ba be ce ci da de di do fe fi fle ga gli ka klo la le li lo ma me mi mo na ne no pa pe pro ra re".split()
@@ -27,6 +28,14 @@ _SYLLABLES += "ri ro sa se si ta te to tra va ve vi za ze zo ar en al ok sul dek
 def invented_drug(rng: random.Random) -> str:
     stem = "".join(rng.choices(_SYLLABLES, k=rng.randint(1, 3))) + rng.choice("lmnrstvkdpf")
     return (stem + rng.choice(THINGS["drug stem"])).title()
+
+
+def invented_brand(rng: random.Random) -> str:
+    """Made up, or a real one as it is misspelt."""
+    if rng.random() < 0.3:
+        return mistyped(rng.choice(THINGS["brand"] + THINGS["drug"]), rng)
+    start = rng.choice((rng.choice(THINGS["brand start"]), "".join(rng.choices(_SYLLABLES, k=2))))
+    return capitalised(start + rng.choice(THINGS["brand end"]))
 
 
 class Templates:
@@ -41,6 +50,7 @@ class Templates:
             for word, kind in zemberek("master-dictionary")
             if not kind and 4 < len(word) < 10 and word[-2:] not in "ak ek ma me"
         ]
+        self._goods = [word for word in self._nouns if zipf_frequency(word, "tr") > 2.5]
         self._wordy = [name for name in shipped("given_wordy") if VOCABULARY.kind(fold(name))[FORM] == "r"]
         self._english = top_n_list("en", 8000)[300:]
         self._lines = {name: lines(TEXT / f"{name}.txt") for name in ("chat", "cued", "harmless", "addressed")}
@@ -67,6 +77,7 @@ class Templates:
             "W": ("", self._setting),
             "Z": ("", lambda: self._thing("disease")),
             "H": ("", lambda: self._thing("test")),
+            "%": ("", self._odd_word),
             "O": ("", self._no_name),
             "Q": ("", lambda: " ".join(rng.choice(sentences).split()[: rng.randint(2, 7)]).lower()),
             "T": ("", self._identifier),
@@ -81,6 +92,7 @@ class Templates:
 
     def filled(self, template: str) -> str:
         text = _CHOICE.sub(lambda choice: self._rng.choice(choice[1].split("|")), template)
+        text = _PHRASE.sub(lambda label: self._rng.choice(PHRASES[label[1]]), text)
         return _SLOT.sub(self._fill, _UNTIDY.sub("", text.replace("\\n", "\n")))
 
     def _fill(self, slot: re.Match[str]) -> str:
@@ -89,7 +101,7 @@ class Templates:
         if slot[2]:
             suffix = ending(value, slot[2])
             suffix = "n" + suffix.lstrip("yn") if label == STREET and value[-1] in "iıü" else suffix
-            suffix = ("" if value.islower() else self._rng.choice(["'"] * 9 + [""] * 9 + [" "])) + suffix
+            suffix = ("" if value.islower() else self._rng.choice(["'"] * 8 + [""] * 11 + [" "])) + suffix
         return (marked(label, value) if label else value) + suffix
 
     def _thing(self, kind: str) -> str:
@@ -126,19 +138,25 @@ class Templates:
             ("brand", "quality", "head"): 4,
             ("quality", "quality", "head"): 4,
             ("quality", "line"): 2,
-            (): 16,
+            ("wordy", "plural"): 2,
+            ("call", "call"): 2,
+            ("head", "call"): 1,
+            (): 14,
         }
         if self._rng.random() < 0.12:
             # No list has every noun, and any given name may be a product's.
             first = self._rng.choice(
-                (self._thing("line"), self._thing("line"), self.people.foreign()[0], invented_drug(self._rng))
+                (self._thing("line"), self._thing("line"), self.people.foreign()[0], invented_brand(self._rng))
             )
-            return f"{first} {capitalised(self._rng.choice(self._nouns))}"
+            noun = self._rng.choice(self._goods)
+            endings = ("", ending(noun, "i").replace("y", "s"), ending(noun, "ler").lstrip("y"))
+            return f"{first} {capitalised(noun)}{self._rng.choices(endings, (6, 3, 1))[0]}"
         shape = self._rng.choices(list(shapes), list(shapes.values()))[0]
         return " ".join(map(self._thing, shape)) or self.heading()
 
     def _drug(self) -> str:
-        drug = capitalised(self._thing("drug")) if self._rng.random() < 0.5 else invented_drug(self._rng)
+        invented = self._rng.choice((invented_drug, invented_brand))
+        drug = capitalised(self._thing("drug")) if self._rng.random() < 0.5 else invented(self._rng)
         return (
             f"{drug} {self._rng.choice((self._thing('drug ending'),) * 4 + (invented_drug(self._rng)[:3],))}"
             if self._rng.random() < 0.35
@@ -165,13 +183,13 @@ class Templates:
 
     def _brand(self) -> str:
         rng, luck = self._rng, self._rng.random()
-        if luck < 0.7:
+        if luck < 0.58:
             return self._thing("brand")
-        return (
-            invented_drug(rng)
-            if luck < 0.8
-            else f"{rng.choice((self.people.surname, self.people.given))()} {self._thing('firm')}"
-        )
+        if luck < 0.82:
+            return " ".join(
+                rng.choice((invented_brand, invented_brand, invented_drug))(rng) for _ in range(rng.choice((1, 1, 2)))
+            )
+        return f"{rng.choice((self.people.surname, self.people.given))()} {self._thing('firm')}"
 
     def _shop(self) -> str:
         title = self._rng.choice(("Usta", "Usta", "Baba", "Dayı", "Kardeşler", "Abla"))
@@ -188,8 +206,17 @@ class Templates:
         return f"{name} {self._thing('institution')}"
 
     def _no_name(self) -> str:
-        slot = self._rng.choices("OBPUILD", (50, 22, 10, 5, 4, 5, 4))[0]
+        slot = self._rng.choices("OBPUILD%", (36, 20, 10, 4, 4, 6, 4, 16))[0]
         return self._thing("other") if slot == "O" else self._slots[slot][1]()
+
+    def _odd_word(self) -> str:
+        """A slip, two words run together or a rare noun: what an unknown word mostly is."""
+        rng = self._rng
+        words = [word for word in lower(rng.choice(self._sentences)).split() if word.isalpha()] or ["genel"]
+        at = rng.randrange(len(words))
+        other = rng.choice(self._thing("other").split())
+        slips = (mistyped(words[at], rng), mistyped(words[at], rng), mistyped(other, rng))
+        return rng.choice((*slips, "".join(words[at : at + 2]), rng.choice(self._nouns), words[at]))
 
     def _identifier(self) -> str:
         digits = "".join(self._rng.choices("0123456789", k=22))

@@ -42,7 +42,7 @@ class Walk:
             last, before = right[-1]
             place = self._place(self._text.next(last.end)) if last.word else _NOWHERE
             # Only an abbreviation or a number has a full stop inside an address.
-            ended = place[0].gap == "." and len(last.word) > 5 and before in ("word", "inflected", "common")
+            ended = place[0].gap == "." and len(last.word) > 5 and before in ("word", "inflected", "common", "province")
             right.append(_NOWHERE if ended else place)
         return right[index]
 

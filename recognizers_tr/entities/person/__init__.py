@@ -12,18 +12,20 @@ from recognizers_tr.entities.person.sieve import MOST_SUPPORT, Sieve
 from recognizers_tr.entities.person.stretch import Stretch
 from recognizers_tr.finding import Match
 
-SURE, _EXPECTED, _WORDY = 0.5, 0.25, 0.75
+SURE, _EXPECTED, _WORDY = 0.5, 0.25, 0.65
 DOUBTFUL = 0.1
 """From this chance up, an identifier beside a name confirms it."""
 _LONGEST_WORD = 47
-_SHORTEST = 0.75
+_SHORTEST = 0.85
 """A name ends at the first word by which it has this share of its chance: a word too many is better than a leak."""
 
 _MODEL = load("names")
-_SIEVE, _WEIGHTS = Sieve(_MODEL["sieve"]), Weights(_MODEL["stretch"])
+_SIEVE = Sieve(_MODEL["sieve"])
+_WEIGHTS = Weights({feature: int(lanes, 16) for feature, lanes in _MODEL.pop("stretch").items()})
 _FAMOUS_WORDS = frozenset(word for name in PUBLIC_FIGURES for word in name.split("_"))
 _LABELS = frozenset(("no", "iban", "tckn", "vkn", "cvv", "cvc", "skt", "otp", "gsm", "swift"))
-_SIGNS = frozenset(("", "-", "_", "/", "d"))
+_SIGNS = frozenset(("", "-", "_", "+", "/", "d"))
+_OF_A_PERSON = (cues.TITLE, cues.FULL_NAME, cues.MY_NAME, "q")
 _FIELD = (":", "=", ";", "h")
 
 
@@ -89,8 +91,11 @@ def _match(text: Text, token: Token) -> Found:
     if _is_code(stretch, words) or words[0].word in _LABELS:
         return None
     sure = chance >= _needed(stretch, length)
-    # A doubtful name that is dropped would take a sure one inside it along.
-    if not sure and (not _could_be_one(words) or any(_is_sure(text, word) for word in words[1:])):
+    if not sure and not _could_be_one(words):
+        return None
+    # A doubtful name that is dropped would take a sure one inside it along, and so would a slip before a capital.
+    may_give_way = not sure or (words[0].case + words[0].kind[LIST] == "l-" and words[-1].case == "T")
+    if may_give_way and any(_is_sure(text, word) for word in words[1:]):
         return None
     return _finding(stretch, words, sure)
 
@@ -112,6 +117,8 @@ def _is_a_listed_name_in_a_field(stretch: Stretch) -> bool:
         return False
     *given, surname = [word.kind for word in words]
     plain = surname[CUE] not in (cues.PRODUCT, cues.INSTITUTION)
+    if len(given) == 1 and given[0][LIST] in "SBDV" and surname[LIST] in "GB":  # `Yılmaz Ayşe`
+        surname, given = given[0], [surname]
     return plain and surname[LIST] in "SBDV" and all(kind[LIST] in "GWBD" for kind in given)
 
 
@@ -132,15 +139,19 @@ def _needed(stretch: Stretch, length: int) -> float:
     titled = _cue(stretch.before) == cues.TITLE or (after.gap == " " and after.kind[CUE] == cues.HONORIFIC)
     if titled and first.case == "T" and first.kind[CUE] in "-" + cues.PRODUCT:
         return _EXPECTED
-    if first.kind[LIST] in "GB" and _cue(stretch.before) in (cues.MINE, cues.MY_NAME):
+    if length > 1 and (stretch.expected or _cue(stretch.before)) in _OF_A_PERSON:
+        return _EXPECTED
+    is_given = first.kind[LIST] in ("GBWD" if first.case == "T" else "GB")
+    if is_given and _cue(stretch.before) in (cues.MINE, cues.MY_NAME, cues.GREETING):
         return DOUBTFUL
     if length == 1 and (
         _in_two_cells(stretch.before, first, stretch.before.gap) or _in_two_cells(first, after, after.gap)
     ):
         return DOUBTFUL
     # Settings and medicines have a `name` too.
-    if length == 1 and first.kind[LIST] == "-" and cues.NAME in (stretch.expected, stretch.before.kind[CUE]):
-        return _WORDY
+    key = stretch.expected or (stretch.before.gap in _FIELD and stretch.before.kind[CUE])
+    if length == 1 and first.kind[LIST] in "-GB" and key == cues.NAME:
+        return DOUBTFUL if is_given else _WORDY
     wordy = length == 1 and first.kind[LIST] in "WDH" and first.kind[FORM] in "rc"
     return _WORDY if wordy and not (stretch.expected or titled or _cue(stretch.before)) else SURE
 
@@ -155,7 +166,10 @@ def _in_two_cells(given: Described, surname: Described, gap: str) -> bool:
 
 
 def _could_be_one(words: list[Described]) -> bool:
-    return words[0].kind[LIST] in "GB" or (len(words) > 1 and (words[0].case != "l" or words[0].kind[LIST] in "WD"))
+    first, last = words[0], words[-1]
+    if first.kind[LIST] == "-" and last.kind[CUE] in (cues.PRODUCT, cues.INSTITUTION):
+        return False
+    return first.kind[LIST] in "GB" or (len(words) > 1 and (first.case != "l" or first.kind[LIST] in "WD"))
 
 
 def _is_sure(text: Text, word: Described) -> bool:
@@ -166,12 +180,17 @@ def _is_sure(text: Text, word: Described) -> bool:
 def _finding(stretch: Stretch, words: list[Described], sure: bool) -> Match:
     last, following, before = words[-1], stretch.words[len(words)], stretch.before
     start, end = words[0].start, last.end
-    if last.kind[LIST] in "HZ" and following.gap != "'" and not (stretch.expected or before.gap in _FIELD):
+    # `Osmani` and `Rahmani` are surnames.
+    is_whole = len(words) > 1 and last.kind[LIST] == "H" and last.word.endswith("ani")
+    if (
+        last.kind[LIST] in "HZ"
+        and not is_whole
+        and following.gap != "'"
+        and not (stretch.expected or before.gap in _FIELD)
+    ):
         end = last.start + VOCABULARY.inflected(last.word)[1]
     cue = stretch.expected or _cue(before)
-    announced = cue in (cues.TITLE, cues.FULL_NAME, cues.MY_NAME, cues.MINE, "q") or (
-        cue in (cues.NAME, cues.ROLE) and before.gap in _FIELD
-    )
+    announced = cue in (*_OF_A_PERSON, cues.MINE) or (cue in (cues.NAME, cues.ROLE) and before.gap in _FIELD)
     # Ordinary people share famous names.
     if announced or cues.personal(after := stretch.text.after(last.end, 28)):
         return Match(start, end, "PERSON", doubtful=not sure)

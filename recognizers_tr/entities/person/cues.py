@@ -37,7 +37,9 @@ _THINGS = tuple(
     "urun ilac sirket firma marka model kampanya paket tarife kullanici dosya sube magaza otel banka okul bolum "
     "poliklinik hastane mahalle sokak sokag cadde sehir sehr uygulama cihaz yeme kitab film".split()
 )
-_asks_who = re.compile(r"\bkim(?:e|i|in|inle|den|dir|siniz)?\b|\bwho\b").search
+_asks_who = re.compile(
+    r"\bkim(?:e|i|in|inle|den|dir|siniz)?\b|\bwho\b|\bhangi (?:doktor|hekim|avukat|temsilci|danisman)"
+).search
 _WORKS = re.compile(
     r"(?:'[a-z]+)? (?:(?:hangi|en iyi|en unlu|son|ilk) )?(?:roman|siir|sarki|film|album|eser|oyku|tablo|konser|beste)"
     r"(?:s?[iu]|l[ae]r)"

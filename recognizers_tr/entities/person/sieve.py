@@ -3,16 +3,17 @@
 from recognizers_tr._scan.described import Described
 from recognizers_tr._scan.model import Weights
 from recognizers_tr._scan.text import Text
-from recognizers_tr._scan.vocabulary import CUE, FORM, FREQUENCY, LIST, SPELLING, VOCABULARY
+from recognizers_tr._scan.vocabulary import CUE, FORM, FREQUENCY, LIST, PART, SPELLING, VOCABULARY
 from recognizers_tr.entities.person import cues
 
-PASS = -300
+PASS = -260
 """The log-odds above which a word gets the full model."""
 MOST_SUPPORT = 450
 """The most that the next word can add. A word that needs more is turned away at once, so a stream need not wait."""
 CASES = "lTU"
 # The sieve cannot see the colon of a field, after which any word may be a name.
-_FAVOURED = {cues.FULL_NAME: 900, cues.MY_NAME: 400, cues.TITLE: 300, cues.NAME: 300, cues.ROLE: 150, cues.MINE: 50}
+_FAVOURED = {cues.FULL_NAME: 900, cues.MY_NAME: 400, cues.TITLE: 300, cues.NAME: 300}
+_FAVOURED |= dict.fromkeys((cues.ROLE, cues.MINE, cues.SIGN_OFF), 150)
 
 _Scores = tuple[int, int, int]
 
@@ -24,7 +25,8 @@ def own_features(kind: str, case: str) -> list[str]:
         f"a{case}{listed}{form}",
         f"b{case}{listed}{common}",
         f"c{case}{listed == '-'}{form}{common}",
-        f"d{case}{listed == '-'}{kind[SPELLING]}",
+        f"d{case}{listed == '-'}{kind[SPELLING]}{kind[PART:]}",
+        f"g{listed == '-'}{form}{common == '0'}{kind[SPELLING]}",
         f"e{case}{kind[CUE]}",
         f"f{case}{kind[:CUE]}",
     ]
@@ -41,7 +43,7 @@ def after_features(kind: str, case: str) -> list[str]:
     return [
         f"+a{case}{kind[LIST]}",
         f"+b{case}{kind[FORM]}{kind[FREQUENCY]}",
-        f"+c{case}{kind[SPELLING]}",
+        f"+c{case}{kind[LIST] == '-'}{kind[FREQUENCY] < '2'}{kind[SPELLING]}",
         f"+d{case}{kind[CUE]}",
     ]
 

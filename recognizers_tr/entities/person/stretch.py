@@ -1,6 +1,7 @@
 """The words from a first one that may make a name together, and the features of each place where it could end.
 
 A feature that begins with `=` names a word. Training leaves those out at random, so that the model can do without.
+One that begins with `*` or `+` is half of a kind, and is learned as the sum of its places.
 """
 
 from math import exp
@@ -8,10 +9,14 @@ from math import exp
 from recognizers_tr._scan.described import NOTHING, Described, KindOf
 from recognizers_tr._scan.model import SCALE, Weights
 from recognizers_tr._scan.text import Text
-from recognizers_tr._scan.vocabulary import CUE, FORM, LIST, NEVER_A_NAME, SPELLING
+from recognizers_tr._scan.vocabulary import CUE, FORM, FREQUENCY, INFLECTED, LIST, NAME_LIKE, SPELLING
 from recognizers_tr.entities.person import cues
+from recognizers_tr.entities.person.network import ZERO, score
 
 _MOST_WORDS = 5
+_STEM = 5
+"""So many letters of a neighbour stand for it, whatever its endings."""
+_SIZES = "012345667788".ljust(49, "9")
 _JOINS = (" ", "-", "_", "+", "/", "d")
 _ENDS_A_SENTENCE = ("$", ".", "n")
 
@@ -48,7 +53,12 @@ class Stretch:
             return True
         if word.word in ("de", "da", "la"):
             return last.case == "T" or last.word == "de"
-        plain = word.kind[FORM] in NEVER_A_NAME or word.kind[CUE] == cues.COMMON
+        kind = word.kind
+        if kind[CUE] == cues.PARTICLE:
+            return True
+        # A third word is seldom a surname, unless it looks like one or is a rare noun.
+        unlikely = kind[FORM] in INFLECTED or not (second or (kind[FORM] in "r-ko" and kind[FREQUENCY] < "3"))
+        plain = (unlikely and kind[SPELLING] < NAME_LIKE) or kind[CUE] == cues.COMMON
         return not plain or (second and (bool(self.expected) or self.before.kind[CUE] in cues.ANNOUNCING))
 
     def _may_be_inverted(self, surname: Described, given: Described) -> bool:
@@ -59,92 +69,68 @@ class Stretch:
     def opening(self) -> list[str]:
         """The features that hold wherever the name ends."""
         first, before, earlier = self.words[0], self.before, self.earlier
-        kind, case, gap, cue = first.kind, first.case, before.gap, before.kind[CUE]
-        sort, listed = kind[:2], kind[LIST]
-        features = [
-            "",
-            f"a{kind[:3]}{case}",
-            f"b{listed}{kind[SPELLING]}{case}",
-            f"c{kind[CUE]}{listed}{case}",
-            f"d{first.word[-3:]}",
-            f"e{cue}{gap}{case}",
-            f"f{cue}{gap}{sort}",
-            f"g{earlier.kind[CUE]}{earlier.gap}{cue}{gap}",
-            f"h{before.kind[:2]}{before.case}{gap}{case}",
-            f"i{before.case}{gap}{case}{sort}",
-            f"j{before.word[-2:]}{gap}",
-            f"k{before.kind[LIST]}{before.case}{gap}{listed}",
-            f"=a{first.known}",
-            f"=b{first.known}{case}",
-            f"=c{before.known}{gap}",
-            f"=e{earlier.known} {cue}",
+        return [
+            "*e" + earlier.kind[:SPELLING],
+            "E" + earlier.kind[CUE],
+            f"e{earlier.gap}{earlier.case}",
+            "=e" + earlier.known[:_STEM],
+            "*b" + before.kind[:SPELLING],
+            "+b" + before.kind[SPELLING:],
+            f"b{before.gap}{before.case}{first.case}",
+            "=b" + before.known[:_STEM],
+            "c" + before.word[-2:],
+            "d" + before.kind[CUE] + before.gap,
+            "*f" + first.kind[:SPELLING],
+            "+f" + first.kind[SPELLING:],
+            "f" + first.case + _SIZES[len(first.word)],
+            "=f" + first.known,
+            "=g" + first.word[-3:],
+            "q" + self.expected,
         ]
-        if self.expected:
-            features += [f"l{self.expected}{gap}", f"m{self.expected}{sort}", f"n{self.expected}{kind[CUE]}"]
-        return features
 
     def endings(self) -> list[tuple[list[str], list[str]]]:
         """For each word, the features of taking it in, which hold for longer names too, and of ending with it."""
-        words, before = self.words, self.before
-        first, left = words[0].kind[:3], before.case + before.gap
-        lead = (self.expected or before.kind[CUE]) + before.gap
-        endings = []
-        cases = lists = ""
+        words, endings, cases = self.words, [], ""
         for index in range(self.length):
             last, after, later = words[index : index + 3]
-            kind, case, gap = last.kind, last.case, after.gap
-            size, full, titled = "12333"[index], "n" if index else "1", "T" if case == "T" else "-"
-            listed, sort, right, cue = kind[LIST], kind[:3], gap + after.case, after.kind[CUE]
-            cases += case if len(last.word) > 1 else "i"
-            lists += listed
+            cases += last.case if len(last.word) > 1 else "i"
+            link = []
             ending = [
-                f"A{left}{cases}{right}",
-                f"B{lists}{cases}",
-                f"C{lead}{cases}",
-                f"D{lead}{size}{right}",
-                f"E{size}{first}{titled}",
-                f"F{size}{sort}{case}",
-                f"G{size}{listed}{kind[SPELLING]}{titled}",
-                f"H{full}{right}{cue}{case}",
-                f"I{full}{right}{after.kind[:3]}{titled}",
-                f"J{gap}{after.word[-3:]}",
-                f"K{right}{later.gap}{later.kind[CUE]}{later.case}{case}",
-                f"L{full}{listed}{case}{right}{after.kind[LIST]}",
-                f"M{lead}{size}{kind[:2]}",
-                f"N{full}{listed}{gap}{cue}",
-                f"=A{gap}{after.known}",
-                f"=B{full}{right}{after.known}",
-                f"=C{gap}{later.known}",
+                "n" + cases,
+                "o" + last.word[-2:],
+                "*a" + after.kind[:SPELLING],
+                "+a" + after.kind[SPELLING:],
+                f"a{last.case}{after.gap}{after.case}",
+                "=a" + after.known[:_STEM],
+                "=u" + after.word[-3:],
+                "*z" + later.kind[:SPELLING],
+                "Z" + later.kind[CUE],
+                f"z{later.gap}{later.case}",
+                "=z" + later.known[:_STEM],
             ]
-            if index > 1:
-                ending.append(f"O{lists}{right}{after.kind[LIST]}")
-            endings.append((_link(words[index - 1], last, size + titled) if index else [], ending))
+            if index:
+                inner = words[index - 1]
+                link = ["j=" if inner.word == last.word else f"j{last.gap}{cases[-2:]}"]
+                link += (
+                    ("*m" + inner.kind[:SPELLING], "+m" + inner.kind[SPELLING:], "=m" + inner.known)
+                    if index > 1
+                    else ()
+                )
+                ending += (
+                    "*l" + last.kind[:SPELLING],
+                    "+l" + last.kind[SPELLING:],
+                    "l" + _SIZES[len(last.word)],
+                    "=l" + last.known,
+                    "=s" + last.word[-3:],
+                )
+            endings.append((link, ending))
         return endings
 
     def chances(self, weights: Weights) -> list[float]:
         """The chance that a name begins here and has one word, two, and so on."""
-        score, odds = weights.score(self.opening()), []
+        layer, odds = ZERO + weights.score(self.opening()), []
         for link, ending in self.endings():
-            score += weights.score(link)
-            odds.append(exp(min((score + weights.score(ending)) / SCALE, 50)))
+            layer += weights.score(link)
+            odds.append(exp(min(score(layer + weights.score(ending)) / SCALE, 50)))
         total = 1 + sum(odds)
         return [each / total for each in odds]
-
-
-def _link(last: Described, word: Described, place: str) -> list[str]:
-    left, right = last.kind, word.kind
-    listed = "-" if right[LIST] == "-" else "+"
-    return [
-        f"p{word.gap}{last.case}{word.case}{'i' if len(last.word) == 1 else ''}{place}",
-        f"q{place}{left[LIST]}{right[:3]}",
-        f"r{place}{left[:3]}{right[LIST]}",
-        f"s{place}{left[:2]}{left[SPELLING]}{listed}{right[SPELLING]}",
-        f"t{place}{right[CUE]}{listed}",
-        f"u{word.word[-3:]}",
-        f"v{word.word[-2:]}{right[FORM]}",
-        f"w{word.gap}{left[LIST]}{right[LIST]}",
-        f"x{place}{left[:2]}{right[:2]}",
-        "y=" if last.word == word.word else f"y{listed}{word.case}{'012344'[min(len(word.word), 5)]}",
-        f"=p{word.known}",
-        f"=q{last.known} {word.known}",
-    ]

@@ -44,7 +44,7 @@ def pipeline(tmp_path_factory):
         Example.from_dict(
             nlp.make_doc(f"{before}{name}{after}"), {"entities": [(len(before), len(before + name), "PERSON")]}
         )
-        for name in ("Zorlax Qumbeth", "Vrenk Oblux", "Xanthe Przyb")
+        for name in ("Zorlax Qumbeth", "Turuncu Balon", "Xanthe Przyb")
         for before, after in (("Dün ", " şubeye geldi."), ("Paketi ", " getirdi."), ("", " bizi aradı."))
     ]
     optimizer = nlp.initialize(lambda: examples)
@@ -74,16 +74,16 @@ def test_a_text_without_sentences_is_released_at_the_cap():
 
 
 def test_a_trained_spacy_pipeline_works_both_ways_and_keeps_no_token(pipeline):
-    text = "Dün Vrenk Oblux şubeye geldi."
+    text = "Dün Turuncu Balon şubeye geldi."
     assert ask(text).sent["messages"][1]["content"] == text
     sent = ask(text, system=None, pii={"spacy_model": pipeline}).sent
     turn = ask("Paketi kim getirdi?", system=None, pii={"spacy_model": pipeline})
     strings = turn.pii.policy.detector._own._nlp.vocab.strings
 
-    heard = turn.hear(Said("Paketi Vrenk Oblux getirdi. Kodu 9081726354.")).text
+    heard = turn.hear(Said("Paketi Turuncu Balon getirdi. Kodu 9081726354.")).text
 
     assert sent["messages"][0]["content"] == f"Dün {placeholders(sent, 'PERSON')[0]} şubeye geldi."
-    assert heard.startswith("Paketi V*** O*** getirdi.")
+    assert heard.startswith("Paketi T*** B*** getirdi.")
     assert "9081726354" not in strings
 
 
