@@ -7,7 +7,7 @@ from recognizers_tr._scan.vocabulary import LIST, VOCABULARY
 
 _WORDS = ("Hanımefendi", "Hanım", "Hanim", "Beyefendi", "Bey", "Hocam", "Hoca")
 _SPELLINGS = (*_WORDS, *map(str.lower, _WORDS), "HANIM", "BEY")
-HONORIFIC = re.compile(rf" (?:{'|'.join(_SPELLINGS)})(?!\w)")
+HONORIFIC = re.compile(rf" (?=[BHbh])(?:{'|'.join(_SPELLINGS)})(?!\w)")
 _FOLLOWS = re.compile(rf"[*_]{{0,3}}{HONORIFIC.pattern}")
 _UNFINISHED = re.compile(r"[*_]{0,3}(?: (\w*))?")
 

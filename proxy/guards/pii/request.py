@@ -95,8 +95,10 @@ class RequestMasker:
                         scans.passing.add((entity, value))
             asked = question if passage.origin == "user" else ""
             scan = scans.of(index, digest, asked)
+            if scan.has_honorific is None:
+                scan.has_honorific = HONORIFIC.search(unescaped(source)) is not None
             is_plain = not (scan.findings or memory.has_returns or self._short or "**" in source)
-            is_plain = is_plain and not (passage.origin == "assistant" and HONORIFIC.search(source))
+            is_plain = is_plain and not (passage.origin == "assistant" and scan.has_honorific)
             is_plain = is_plain and not (passage.part == "result" and self._given.may_be_in(source))
             masked, shifts = (source, ()) if is_plain else self._masked(passage, scan, asked)
             if passage.signed_turn and (
@@ -115,7 +117,7 @@ class RequestMasker:
     def _masked(self, passage: Passage, scan: Scan, question: str) -> tuple[str, Shifts]:
         source = passage.text
         text = unescaped(source)
-        returned = self._conversation.returns.within(passage, text)
+        returned = self._conversation.returns.within(passage, text, has_honorific=bool(scan.has_honorific))
         for entry in self._conversation.returns.take_woken():
             self._look_out_for(entry.entity, entry.value)
         if passage.origin == "assistant" and any(each.entity == "ADDRESS" for each in scan.findings):

@@ -43,7 +43,7 @@ class Returns:
         self._woken: list[Entry] = []
         self._remembered: list[Entry] | None = None
 
-    def within(self, passage: Passage, text: str) -> list[Returned]:
+    def within(self, passage: Passage, text: str, *, has_honorific: bool) -> list[Returned]:
         """In order. A tool's or a document's stars are the application's own."""
         if self._memory.has_values and "_" in text and passage.part != "result":
             self.wake(text, with_owner=passage.origin == "assistant")
@@ -56,10 +56,12 @@ class Returns:
             return []
         spans = self._memory.spans_in(text, is_answer=passage.origin == "assistant")
         found = {span.start: self._of_span(span, text, passage) for span in spans}
-        if HONORIFIC.search(text) and (passage.origin == "assistant" or is_summary(text)):
+        if has_honorific and (passage.origin == "assistant" or is_summary(text)):
             found = {each.start: each for each in self._of_given_names(passage, text)} | found
         if "**" in text and passage.origin != "system":
             found = {each.start: each for each in self._of_forms(passage, text, set(found))} | found
+        if not found:
+            return []
         self.unresolved.update(text[each.start : each.end] for each in found.values() if each.entry is None)
         return [found[start] for start in sorted(found)]
 

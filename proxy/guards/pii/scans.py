@@ -31,6 +31,7 @@ class Scan:
     announced: dict[int, tuple[bool, bool]] | None = None
     """For a typed finding: whether it is announced as the writer's own, and as a relative's."""
     speaks_numbers: bool | None = None
+    has_honorific: bool | None = None
 
 
 class ScanCache:
