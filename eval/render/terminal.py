@@ -233,5 +233,5 @@ def _table(heads: list[str], lines: Iterable[Sequence[Cell]]) -> RenderableType:
     for number, head in enumerate(heads):
         table.add_column(head, justify="right" if number else "left", overflow="fold")
     for line in lines:
-        table.add_row(*(cell if isinstance(cell, Text) else Text(one_line(cell, 32)) for cell in line))
+        table.add_row(*(cell if isinstance(cell, Text) else Text(one_line(cell, 64)) for cell in line))
     return Padding(table, (0, 0, 0, 2), expand=False)

@@ -205,6 +205,7 @@ def test_guards_are_shown_with_their_cost_and_a_trained_on_suite_as_seen(cli, vi
     assert "altayduel: seen" in page.inner_text("#seen")
     effects = " ".join(page.inner_text("#effects tbody").split())
     assert effects == "Injection detector (seen in training) 1 (50.0%) 1 (50.0%) 0 1 (100%)"
+    assert "…" not in said, "the terminal cut the mark off"
     for text in (page.inner_text("#blocking"), said):
         assert re.search(r"seen in training\s+–\s+1 of 1", text)
         assert re.search(r"Over-refusal\s+0%\s+100%", text)
