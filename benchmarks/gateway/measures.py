@@ -107,7 +107,7 @@ async def history(bench: Bench) -> None:
 async def growth(bench: Bench) -> None:
     print("CPU ms a request by the size of its text, with two values a KB")
     before = None
-    for kilobytes, count in ((10, 40), (100, 4), (1000, 1)):
+    for kilobytes, count in ((2, 100), (20, 20), (200, 2)):
         rounds = [[body(bench.prompt(kilobytes * 1024)) for _ in range(count)] for _ in range(3)]
         cost = statistics.median([await bench.load.cpu(bench.gateway, bodies, 1) for bodies in rounds]) / count * 1e3
         print(f"  {kilobytes:5} KB {cost:8.1f}" + (f"   {cost / before:.1f} times the last" if before else ""))
@@ -141,24 +141,32 @@ async def _check_session_memory(bench: Bench, session: str) -> None:
 async def fairness(bench: Bench) -> None:
     for count, size, small in ((8, 300_000, 20_000), (1, 4_000_000, 1024)):
         bodies = [body(bench.prompt(size)) for _ in range(count)]
-        large = asyncio.gather(*(bench.load.ask(bench.gateway, each) for each in bodies))
+        large = asyncio.gather(*(_ended(bench, each) for each in bodies))
         started, waits = time.monotonic(), []
         while not large.done():
             await asyncio.sleep(0.2)
             request, asked = body(bench.prompt(small)), time.monotonic()
             waits.append((await bench.load.ask(bench.gateway, request))[-1][0] - asked)
-        took = max(reads[-1][0] for reads in await large) - started
+        ends, statuses = zip(*await large, strict=True)
+        took = max(ends) - started
         print(
-            f"{count} of {size // 1000} KB took {took:.1f} s. Meanwhile one of {small // 1000} KB took "
+            f"{count} of {size // 1000} KB took {took:.1f} s, with status {sorted(set(statuses))}. "
+            f"Meanwhile one of {small // 1000} KB took "
             f"{statistics.median(waits) * 1e3:.0f} ms, and at most {max(waits) / took:.0%} of that time"
         )
 
 
+async def _ended(bench: Bench, request: bytes) -> tuple[float, int]:
+    """When, and with what status: a slow machine refuses a large body at `limits.scan_seconds`."""
+    async with bench.load.post(bench.gateway, request) as answer:
+        await answer.read()
+        return time.monotonic(), answer.status
+
+
 async def large(bench: Bench) -> None:
     print("CPU seconds for a large body")
-    await _each_once(
-        bench, {"4 MB of prose": body(bench.prompt(4_000_000)), "100 KB table": body(bench.texts.table(100_000))}
-    )
+    bodies = {f"{size} KB of prose": body(bench.prompt(size * 1000)) for size in (400, 1000, 4000)}
+    await _each_once(bench, bodies | {"100 KB table": body(bench.texts.table(100_000))})
 
 
 async def hostile(bench: Bench) -> None:
@@ -172,7 +180,7 @@ async def _each_once(bench: Bench, bodies: dict[str, bytes]) -> None:
     for name, request in bodies.items():
         before = bench.gateway.cpu_seconds()
         async with bench.load.post(bench.gateway, request) as answer:
-            print(f"  {name:14} {bench.gateway.cpu_seconds() - before:5.2f}   status {answer.status}")
+            print(f"  {name:17} {bench.gateway.cpu_seconds() - before:5.2f}   status {answer.status}")
 
 
 MEASURES = {

@@ -12,7 +12,8 @@ from recognizers_tr import Finding
 from recognizers_tr._scan.folding import fold
 
 # A full stop ends a sentence after a word or a number, not after "Dr." or "Mah.".
-_STOP = r"(?:(?<=[^\W\d_]{4})(?<![Pp]rof)(?<!PROF)|(?<=[\d\0)]))[.!?] "
+# The mark comes first, so that the look-behinds run only there.
+_STOP = r"[.!?] (?:(?<=[^\W\d_]{4}..)(?<![Pp]rof..)(?<!PROF..)|(?<=[\d\0)]..))"
 SENTENCE = re.compile(rf"\n|{_STOP}|</?\w+>")
 CLAUSE = re.compile(r"[,;|\0]")
 
