@@ -31,7 +31,8 @@ async def main() -> None:
         rivals = [stack.enter_context(servers.floor(upstream))]
         if options.litellm:
             rivals.append(stack.enter_context(servers.litellm(options.litellm, upstream, folder)))
-        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
+        # LiteLLM drops a connection after five idle seconds, which is about as long as the others' turns take.
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=3)) as http:
             bench = Bench(
                 Load(http),
                 Texts(options.prose, seed=1),
