@@ -16,6 +16,7 @@ class NeedsThread(BaseException):
 class _ThisThread(threading.local):
     on_pause: Callable[[], None] | None = None
     on_wait: Callable[[], None] | None = None
+    prose = 0
 
 
 _thread = _ThisThread()
@@ -31,6 +32,16 @@ def before_waiting() -> None:
     """Call it before waiting for another process, so that other work goes on meanwhile."""
     if _thread.on_wait:
         _thread.on_wait()
+
+
+def scanned_prose(characters: int) -> None:
+    """Plain prose is allowed more time than other text, so that a slow machine refuses no ordinary document."""
+    _thread.prose += characters
+
+
+def prose_so_far() -> int:
+    """A running total for this thread."""
+    return _thread.prose
 
 
 def pace(on_pause: Callable[[], None] | None = None, on_wait: Callable[[], None] | None = None) -> None:

@@ -22,6 +22,8 @@ _FREE_SECONDS = 0.005
 """Work that has had this much CPU must wait for its turn."""
 _HEADROOM = 0.93
 """Of the allowed CPU time. The rest is for reading the body, and for the slice that is under way."""
+_PROSE_TIMES = 4
+"""Prose may take so many times the allowed CPU time."""
 _SECONDS_A_BYTE = 2e-7
 """What work is expected to cost before it has begun. It only orders the queue."""
 
@@ -109,14 +111,15 @@ class Offload:
             self._abandoned = False
 
     def _paced(self, ticket: threading.Event, size: int, step: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        turns, started = self._threads.turns, time.thread_time()
+        turns, started, prose_before = self._threads.turns, time.thread_time(), pacing.prose_so_far()
         next_turn = _FREE_SECONDS
-        allowed = math.inf if self.always else self._seconds_a_megabyte * max(1, size / 1e6)
+        seconds_a_byte = math.inf if self.always else self._seconds_a_megabyte * _HEADROOM / 1e6
 
         def pause() -> None:
             nonlocal next_turn
             used = time.thread_time() - started
-            if used > allowed * _HEADROOM:
+            prose = pacing.prose_so_far() - prose_before
+            if used > seconds_a_byte * (max(size, 1e6) + (_PROSE_TIMES - 1) * prose):
                 message = "The text is too dense with names and numbers to scan within limits.scan_seconds. Send less."
                 raise Rejection(413, "too_costly", message)
             if used > next_turn and not self._abandoned:

@@ -99,13 +99,14 @@ class Recognizers:
 class RuleStage:
     """Hands on matches, in order and without overlaps, once no later word can reach back into them."""
 
-    __slots__ = ("_cursor", "_pending", "_recognizers", "_text")
+    __slots__ = ("_cursor", "_pending", "_recognizers", "_text", "candidates")
 
     def __init__(self, text: Text, recognizers: Recognizers) -> None:
         self._text = text
         self._recognizers = recognizers
         self._cursor = 0
         self._pending: list[Match] = []
+        self.candidates = 0
 
     def advance(self) -> tuple[list[Match], int]:
         """The settled matches, and the frontier: no match that is still to come starts before it."""
@@ -129,6 +130,7 @@ class RuleStage:
         text, read = self._text, self._recognizers.read
         stop = text.last_break(cursor, len(text.low))
         spans, wanted = self._recognizers.spans(text, cursor, stop)
+        self.candidates += len(spans)
         for start, end in spans:
             if start < cursor:
                 continue

@@ -44,6 +44,11 @@ class Stream:
         self._unread = ""
         self._released = 0
 
+    @property
+    def candidates(self) -> int:
+        """How many words and numbers have needed a closer look. The cost of a scan follows it."""
+        return self._recognition.candidates
+
     def feed(self, text: str) -> list[Piece]:
         if not self._text.open:
             raise ValueError("the stream is closed")

@@ -61,7 +61,7 @@ class InjectionGuard(Guard):
 
     def _message_flags(self, text: str) -> list[tuple[str, float]]:
         # Telling typed from pasted costs more than the score, and few messages need it.
-        if self._detector.score(text) < self._settings.threshold:
+        if not (as_whole := self._flag("user", text)):
             return []
         given = self.context.directives.typed
         stretches = self._typed.guess(text) if given is None else listed([text], given)[0]
@@ -71,8 +71,10 @@ class InjectionGuard(Guard):
         typed, pasted = "\n".join(parts[1::2]), "\n".join(parts[::2])
         if given is None and len(typed) > self.context.settings.pii.typed_limit:
             typed, pasted = "", text
+        if not pasted.strip():
+            return as_whole
         # The last is for an attack that a delimiter cuts in two.
-        return [*self._flag("user", typed), *self._flag("context", pasted)] or self._flag("user", text)
+        return [*self._flag("user", typed), *self._flag("context", pasted)] or as_whole
 
     def _flag(self, origin: str, text: str) -> list[tuple[str, float]]:
         score = self._detector.score(text, is_document=origin != "user")

@@ -3,10 +3,14 @@
 import copy
 from functools import cached_property
 
+from proxy import pacing
 from proxy.errors import UserError
 from proxy.guards.pii.pieces import SLICE, PieceStream, feed_in_slices
 from proxy.settings.pii import PiiSettings
 from recognizers_tr import ENTITIES, SPECIAL, Finding, Known, Scanner
+
+_PROSE = 25
+"""Prose has more characters than this to a candidate. A table, or text that is built to be slow, has under ten."""
 
 
 class Detector:
@@ -58,10 +62,19 @@ class Detector:
         return self._own.after(stream) if self._own else stream
 
     def find(self, text: str, known: Known | None, question: str = "") -> list[Finding]:
-        if not self._own and len(text) <= SLICE:
-            return self._scanner.find(text, known, question)
-        stream = self.stream(known, question)
-        return [finding for _, finding in feed_in_slices(stream, text) + stream.close() if finding]
+        if self._own:
+            stream = self.stream(known, question)
+            return [finding for _, finding in feed_in_slices(stream, text) + stream.close() if finding]
+        scan, findings, at = self._scanner.stream(known, question), list[Finding](), 0
+        while True:
+            part, at, before = text[at : at + SLICE], at + SLICE, scan.candidates
+            is_last = at >= len(text)
+            findings += scan.finish(part) if is_last else [finding for _, finding in scan.feed(part) if finding]
+            if (scan.candidates - before) * _PROSE < len(part):
+                pacing.scanned_prose(len(part))
+            if is_last:
+                return findings
+            pacing.pause()
 
 
 def _may_be_name(value: str) -> bool:

@@ -5,13 +5,16 @@ import json
 import os
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from proxy import pacing
 from proxy.guards.pii.detector import Detector
+from proxy.server import offload
 from proxy.server.offload import Offload, Threads
 from proxy.telemetry.lines import QUEUED_LINES, LineWriter
+from recognizers_tr._scan.stream import Stream
 from tests.proxy import wire
 from tests.proxy.conftest import error_code, eventually
 
@@ -84,6 +87,20 @@ async def test_a_scan_ends_when_its_cpu_time_is_spent(mode, status, start):
     response = await door.post("chat", wire.request("chat", "12 345 6789 " * 80_000))
     assert response.status == status
     assert "too_costly" in door.log
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [("Siparişim dün gelecekti ama hâlâ yola çıkmamış görünüyor. ", 200), ("12 345 6789 ", 413), ("Ali Can Ece ", 413)],
+    ids=["prose", "numbers", "names"],
+)
+async def test_a_slow_machine_refuses_dense_text_and_serves_prose(words, status, door, monkeypatch):
+    """On this test's clock, every text takes 7 s a MB."""
+    fed, feed = [], Stream.feed
+    monkeypatch.setattr(Stream, "feed", lambda stream, text: fed.append(len(text)) or feed(stream, text))
+    monkeypatch.setattr(offload, "time", SimpleNamespace(thread_time=lambda: sum(fed) * 7e-6))
+
+    assert (await door.post("chat", wire.request("chat", words * (300_000 // len(words))))).status == status
 
 
 async def test_a_log_that_nobody_reads_stops_neither_traffic_nor_sigterm(serve):
