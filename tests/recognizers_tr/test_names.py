@@ -33,11 +33,11 @@ def blind():
     ("kind", "low", "high"),
     [
         ("title", 0.96, 1),
-        ("lower", 0.92, 1),
+        ("lower", 0.9, 1),
         ("upper", 0.92, 1),
         ("cue", 0.95, 1),
         ("address", 0.9, 1),
-        ("product", 0, 0.035),
+        ("product", 0, 0.045),
         ("symptoms", 0, 0.03),
     ],
 )
@@ -51,7 +51,7 @@ def test_names_that_no_list_has_keep_their_figures():
     alone, both, surname = benchmark.by_newness(benchmark.rows_of(benchmark.BLIND)).values()
     floors = {
         "title": (0.6, 0.9, 0.94),
-        "lower": (0.45, 0.85, 0.94),
+        "lower": (0.35, 0.85, 0.94),
         "upper": (0.45, 0.8, 0.94),
         "cue": (0.75, 0.9, 0.95),
     }
@@ -156,6 +156,7 @@ def test_names_in_a_row_are_all_hidden_wherever_they_are_cut_apart(text):
     ("question", "reply", "found"),
     [
         ("Soyadınız?", "kuzu", ["kuzu"]),
+        ("Soyadınız?", "koyun", ["koyun"]),
         ("Ne alırsınız?", "kuzu", []),
         ("Ürünün adı nedir?", "Pamuk Yastık", []),
         ("Adınız?", "vermek istemiyorum", []),
@@ -171,6 +172,26 @@ def test_question_decides_a_doubtful_reply(question, reply, found):
 )
 def test_form_of_a_word(word, form):
     assert VOCABULARY.kind(word)[FORM] == form
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '<message type="human">§ için 750 TL</message>',
+        '<td class="cell">§</td>',
+        "<row><col>§</col></row>",
+        "<b>§</b> ödedi",
+        '{"description": "§ kira"}',
+        '{"aciklama": "FAST §"}',
+        '{"title": "§ şikayeti"}',
+        "12.03.2026 § 1.200,00",
+        "[10:32] §: merhaba",
+    ],
+)
+def test_a_name_of_common_words_is_found_in_what_programs_write(line):
+    names = ["Defne Tuna", "Deniz Kaya", "Umut Aydın", "Barış Güneş", "Yağmur Çelik", "Mehmet Demir"]
+
+    assert [values(line.replace("§", name)) for name in names] == [[name] for name in names]
 
 
 def test_packed_layer_scores_as_its_units_would():

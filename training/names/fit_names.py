@@ -36,6 +36,7 @@ def samples(mixture: Mixture) -> Iterator[Sample]:
         mixture.filled("harmless", 36_000),
         mixture.filled("addressed", 1500),
         mixture.records(12_000),
+        mixture.entries(10_000),
         mixture.dropped_in("[$F|$F|$F|$F|$F:e|$F:in|$F:den|$G|$G:e|$G:le]", 7000),
         mixture.dropped_in("[$D|$D|$D:i|$D:den|$B|$B:in|$H|$Z|$L:de|$P|$M|$D $D]", 7000),
         mixture.dropped_in("[$V|$V|$V:i|$V:e|$V:le|$V:in]", 2500),

@@ -12,6 +12,7 @@ from recognizers_tr._scan.folding import fold
 from recognizers_tr._scan.vocabulary import CUE, FORM, FREQUENCY, LIST, VOCABULARY
 from training.names import corpora
 from training.names.lists import zemberek
+from training.names.machine_text import entry, wrapped
 from training.names.records import record
 from training.names.samples import CHAT, NAME, UNSURE, Sample, marked, sample
 from training.names.spelling import ending
@@ -64,11 +65,17 @@ class Mixture:
             line = self.templates.line(file, no_name)
             if " => " not in line and rng.random() < 0.25:
                 line = self.templates.filled(rng.choice(("$Q[.|,||] {}", "{}[.|,||] $Q"))).replace("{}", line, 1)
+            if " => " not in line and rng.random() < 0.1:
+                line = wrapped(line, self.templates, rng)
             yield sample(line, rng, CHAT, typos=0.05, weight=weight)
 
     def records(self, count: int) -> Iterator[Sample]:
         styles = {"as written": 85.0, "upper names": 6.0, "lower": 5.0, "upper": 4.0}
         return (sample(record(self.templates, self._rng), self._rng, styles) for _ in range(count))
+
+    def entries(self, count: int) -> Iterator[Sample]:
+        styles = {"as written": 70.0, "upper names": 8.0, "lower": 6.0, "upper": 16.0}
+        return (sample(entry(self.templates, self._rng), self._rng, styles) for _ in range(count))
 
     def dropped_in(self, template: str, count: int) -> Iterator[Sample]:
         """A name or a thing anywhere in a real sentence, so that strange neighbours decide nothing."""

@@ -113,7 +113,7 @@ class Templates:
     def _reversed(self, gap: str) -> str:
         given, surname = self.people.parts()
         surname = surname.split()[-1]
-        return (surname.upper() if gap == " " or self._rng.random() < 0.3 else surname) + gap + given
+        return (surname.upper() if self._rng.random() < (0.6 if gap == " " else 0.3) else surname) + gap + given
 
     def _joined(self) -> str:
         name = re.sub(r"[ .]+", self._rng.choice("_-+_-"), self.full_name())

@@ -141,7 +141,13 @@ def _needed(stretch: Stretch, length: int) -> float:
         return _EXPECTED
     if length > 1 and (stretch.expected or _cue(stretch.before)) in _OF_A_PERSON:
         return _EXPECTED
+    if stretch.expected == "q" and first.kind[LIST] in "SV":
+        return _EXPECTED
     is_given = first.kind[LIST] in ("GBWD" if first.case == "T" else "GB")
+    second = stretch.words[1]
+    if is_given and length == 2 and second.kind[LIST] in "SBDV" and first.case == second.case != "l":
+        # The commonest names are made of words, and a strange neighbour must not turn `Deniz Kaya` into a product.
+        return SURE if after.gap == " " and after.case == second.case else DOUBTFUL
     if is_given and _cue(stretch.before) in (cues.MINE, cues.MY_NAME, cues.GREETING):
         return DOUBTFUL
     if length == 1 and (

@@ -12,7 +12,7 @@ from tests.proxy import wire
 from tests.proxy.offline import Turn, ask
 from tests.proxy.wire import A, Said
 
-MISSED = "zımbırt kılçıkoz"
+MISSED = "dolap kapağı"
 """No recognizer takes it for a name."""
 PLACEHOLDER = re.compile(r"\[[A-Z_]+_[a-z2-7]{8}[^\]]*\]")
 
@@ -48,7 +48,7 @@ def test_a_labelled_value_is_a_check_of_the_users_words(api, mode):
     turn = ask(f"TC kimlik numaram {A}, kargoyu {MISSED} alacak", api, mode=mode)
     [identity] = PLACEHOLDER.findall(turn.raw_sent) or [A]
 
-    assert checks(turn, call(tckn=identity, ad_soyad="Zımbırt Kılçıkoz", telefon="05320000000")) == {
+    assert checks(turn, call(tckn=identity, ad_soyad="Dolap Kapağı", telefon="05320000000")) == {
         ("TCKN", "caught"): 1,
         ("PERSON", "missed"): 1,
     }
@@ -118,17 +118,17 @@ def test_an_allowed_value_is_no_check():
 def test_a_value_that_a_tool_gave_is_no_check():
     listed = called(result=json.dumps({"x": MISSED}))
     assert checks(conversation(user("alıcılarım"), *listed, user(MISSED)), call(ad_soyad=MISSED)) == {}
-    assert checks(conversation(user("zımbırt için"), *listed), call(ad_soyad=MISSED)) == {}
+    assert checks(conversation(user("dolap için"), *listed), call(ad_soyad=MISSED)) == {}
 
 
 def test_a_value_counts_once_in_a_conversation_in_any_spelling():
-    history = user(f"kargoyu {MISSED} alacak"), *called(ad="Zımbırt", soyad="Kılçıkoz"), user(f"TC {A}")
+    history = user(f"kargoyu {MISSED} alacak"), *called(ad="Dolap", soyad="Kapağı"), user(f"TC {A}")
     assert checks(conversation(*history), call(ad_soyad=MISSED, tc=A, kimlik_no=A)) == {("TCKN", "caught"): 1}
 
 
 async def test_a_session_counts_a_value_once_and_masks_a_missed_one_from_then_on(door, upstream):
     session, first = {"X-Session-Id": "s"}, user(f"kargoyu {MISSED} alacak")
-    upstream.say = lambda sent: call(ad_soyad="Zımbırt Kılçıkoz")
+    upstream.say = lambda sent: call(ad_soyad="Dolap Kapağı")
     for messages in ([first], [first], [first, {"role": "assistant", "content": "Peki"}, user(f"{MISSED} gelmedi")]):
         assert (await door.post("chat", {"model": "m", "messages": messages}, headers=session)).status == 200
 
