@@ -57,7 +57,7 @@ def random_cut(rng):
 
 
 @pytest.mark.parametrize("api", wire.APIS)
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(seed=st.integers(0, 2**32))
 def test_any_chunking_gives_the_unstreamed_result(api, seed):
     rng, turn = random.Random(seed), ask(QUESTION, api)

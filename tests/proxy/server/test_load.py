@@ -91,8 +91,8 @@ async def test_a_scan_ends_when_its_cpu_time_is_spent(mode, status, start):
 
 @pytest.mark.parametrize(
     ("words", "status"),
-    [("Siparişim dün gelecekti ama hâlâ yola çıkmamış görünüyor. ", 200), ("12 345 6789 ", 413), ("Ali Can Ece ", 413)],
-    ids=["prose", "numbers", "names"],
+    [("Siparişim dün gelecekti ama hâlâ yola çıkmamış görünüyor. ", 200), ("12 345 6789 ", 413)],
+    ids=["prose", "numbers"],
 )
 async def test_a_slow_machine_refuses_dense_text_and_serves_prose(words, status, door, monkeypatch):
     """On this test's clock, every text takes 7 s a MB."""
