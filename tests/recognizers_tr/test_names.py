@@ -194,6 +194,11 @@ def test_a_name_of_common_words_is_found_in_what_programs_write(line):
     assert [values(line.replace("§", name)) for name in names] == [[name] for name in names]
 
 
+@pytest.mark.parametrize("word", ["Müşteriye", "Şubeye", "Hastaya", "Türkçeye", "ibana", "Kuryeye"])
+def test_a_word_in_the_dative_is_no_name(word):
+    assert values(f"Sen bir mağaza asistanısın. {word} şunu söyle: 0532 417 28 63") == ["0532 417 28 63"]
+
+
 def test_packed_layer_scores_as_its_units_would():
     rng = random.Random(0)
     for _ in range(50):

@@ -5,7 +5,7 @@ from recognizers_tr._scan.described import Described
 from recognizers_tr._scan.lexicon import PUBLIC_FIGURES
 from recognizers_tr._scan.model import Weights, load
 from recognizers_tr._scan.text import WORD, Text, Token
-from recognizers_tr._scan.vocabulary import CUE, FORM, LIST, VOCABULARY
+from recognizers_tr._scan.vocabulary import CUE, FORM, FREQUENCY, LIST, VOCABULARY
 from recognizers_tr.entities._entity import Entity, Found
 from recognizers_tr.entities.person import cues
 from recognizers_tr.entities.person.sieve import MOST_SUPPORT, Sieve
@@ -88,7 +88,7 @@ def _match(text: Text, token: Token) -> Found:
         return None
     length = next(size for size in range(1, len(chances) + 1) if sum(chances[:size]) >= _SHORTEST * chance)
     words = stretch.words[:length]
-    if _is_code(stretch, words) or words[0].word in _LABELS:
+    if _is_code(stretch, words) or words[0].word in _LABELS or (length == 1 and _is_a_dative(stretch)):
         return None
     sure = chance >= _needed(stretch, length)
     if not sure and not _could_be_one(words):
@@ -131,6 +131,16 @@ def _is_code(stretch: Stretch, words: list[Described]) -> bool:
         and all(word.kind[LIST] not in "GWBDS" for word in words)
         and not (stretch.expected or _cue(stretch.before))
     )
+
+
+def _is_a_dative(stretch: Stretch) -> bool:
+    """`Müşteriye` and `Şubeye` end as `Fevziye` does."""
+    first = stretch.words[0]
+    if first.kind[LIST] != "-" or first.word[-1] not in "ae" or stretch.expected or _cue(stretch.before):
+        return False
+    stem = first.word[:-1].removesuffix("y")
+    kind = VOCABULARY.kinds.get(stem, "-----")
+    return stem in _LABELS or (kind[LIST] in "-PM" and (kind[FREQUENCY] >= "2" or kind[CUE] != "-"))
 
 
 def _needed(stretch: Stretch, length: int) -> float:

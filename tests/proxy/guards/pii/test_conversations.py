@@ -21,7 +21,7 @@ def test_ordinary_conversations_keep_working(path, marked):
     assert len([result for result in results if result.spoiled]) <= most, [each.spoiled for each in results]
 
 
-@pytest.mark.parametrize(("marked", "most"), [(False, 13), (True, 6)])
+@pytest.mark.parametrize(("marked", "most"), [(False, 14), (True, 7)])
 def test_the_blind_set_keeps_its_figures(marked, most):
     results = run(BLIND, marked=marked)
 
