@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -15,7 +16,7 @@ from eval.render.words import Words
 from eval.run.folder import Setup
 from eval.scoring.comparison import Comparison
 from eval.scoring.scorecard import Scorecard
-from eval.settings import ReportSettings
+from eval.settings import Bands, Language, ReportSettings
 from eval.text import visible
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -35,6 +36,13 @@ def comparison(found: Comparison, listing: Listing, reading: ReportSettings) -> 
 
 
 def render(name: str, reading: ReportSettings, **context: object) -> Iterator[bytes]:
+    template = _environment(reading.lang, reading.bands).get_template(name)
+    return (chunk.encode() for chunk in template.generate(context))
+
+
+@lru_cache(8)
+def _environment(language: Language, bands: Bands) -> Environment:
+    """It keeps its compiled templates, which cost more than a page does."""
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -45,12 +53,12 @@ def render(name: str, reading: ReportSettings, **context: object) -> Iterator[by
     )
     script = (_TEMPLATES / "page.js").read_text("utf-8")
     environment.globals.update(
-        t=Words(reading.lang),
-        bands=reading.bands,
+        t=Words(language),
+        bands=bands,
         summary=summary,
         verdict=verdict,
         segments=highlights.segments,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return (chunk.encode() for chunk in environment.get_template(name).generate(context))
+    return environment

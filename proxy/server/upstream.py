@@ -36,7 +36,9 @@ class Upstream:
         bypassed = urllib.request.proxy_bypass(url.host_port_subcomponent or "")
         proxy = None if bypassed else urllib.request.getproxies().get(url.scheme)
         self._proxy = proxy if not proxy or "://" in proxy else f"http://{proxy}"
-        self._authorities = trusted_authorities(settings)
+        # Reading the system's authorities takes 50 ms, at each start and reload and for each app.
+        may_use_tls = url.scheme == "https" or self._proxy or settings.upstream_ca
+        self._authorities: ssl.SSLContext | bool = trusted_authorities(settings) if may_use_tls else True
         self._timeouts = settings.timeouts
         self._session: aiohttp.ClientSession | None = None
         self.traits = UpstreamTraits()
