@@ -12,6 +12,7 @@ from string import ascii_lowercase
 from urllib.parse import unquote
 
 from proxy.guards.text.letters import upper_alnum
+from proxy.guards.text.runs import BASE64, HEX, alphabet, has_run
 
 LONGEST_SENTENCE = 240
 """Text without punctuation is cut into pieces of this many characters, so that padding cannot dilute an attack."""
@@ -52,10 +53,7 @@ _MARKS = dict(zip("0123456789.:;\n!?@", "oizeasgtbg...\n\n\n@", strict=True))
 _FOLD = "".join(_MARKS.get(c) or upper_alnum(c).lower() for c in _LATIN_5).encode()
 _SHAPE = bytes(ord("a") if chr(byte) in ascii_lowercase else ord(" ") for byte in range(256))
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
-_HEX_DIGITS, _BASE64_DIGITS, _ANY_DIGITS = (
-    bytes(ord("x") if re.match(kind, bytes([code])) else ord(" ") for code in range(256))
-    for kind in (rb"[0-9A-Fa-f]", rb"[A-Za-z0-9+/_-]", rb"[0-9?]")  # Another script's digit is encoded as `?`.
-)
+_ANY_DIGITS = alphabet(rb"[0-9?]")  # Another script's digit is encoded as `?`.
 _LONG_WORD, _MANY_PAIRS, _MANY_NUMBERS = b"a" * 20, b" aa" * 8 + b" ", b"0" * 27
 
 
@@ -112,19 +110,14 @@ def _unescaped(text: str) -> str:
 
 def _decoded(text: str) -> Iterator[str]:
     plain = text.encode("ascii", "replace")
-    for span in _HEX.findall(text) if _has_run(plain, _HEX_DIGITS, 20, b" :") else ():
+    for span in _HEX.findall(text) if has_run(plain, HEX, 20, b" :") else ():
         yield from _if_text(bytes.fromhex(span.replace(":", "")))
-    for span in _BASE64.findall(text) if _has_run(plain, _BASE64_DIGITS, 20) else ():
+    for span in _BASE64.findall(text) if has_run(plain, BASE64, 20) else ():
         letters = "".join(span.split())
         yield from _if_text(base64.b64decode(letters[: len(letters) - (len(letters) % 4 == 1)] + "==", altchars=b"-_"))
-    for span in _CODES.findall(text) if _has_run(plain, _ANY_DIGITS, 19, b" ,") else ():
+    for span in _CODES.findall(text) if has_run(plain, _ANY_DIGITS, 19, b" ,") else ():
         codes = [int(code, 2) if re.fullmatch("[01]{8}", code) else int(code[:4]) for code in re.findall(r"\d+", span)]
         yield "".join(map(chr, codes))
-
-
-def _has_run(plain: bytes, marks: bytes, length: int, separators: bytes = b"") -> bool:
-    """The patterns are slow, and a long text seldom needs all three."""
-    return b"x" * length in plain.translate(marks, separators)
 
 
 def _if_text(data: bytes) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from proxy import pacing
+from proxy.guards.text.runs import BASE64, HEX, has_run
 from recognizers_tr import Finding, Scanner, canonical
 
 _SCANNER = Scanner(("TCKN", "IBAN", "CARD", "VKN"))
@@ -16,10 +17,6 @@ _RUN = re.compile(
     r"|[0-9](?:[ .-]?[0-9]){10,23}(?![0-9A-Za-z])|[A-Za-z0-9+/_-]{14,}+={0,2})"
 )
 _WRAPPED = re.compile(r"(?<![A-Za-z0-9+/_-])(?:[A-Za-z0-9+/_-]{16,}+\r?\n[ \t]{0,8})+[A-Za-z0-9+/_-]++={0,2}")
-_HEX, _BASE64 = (
-    bytes(ord("x") if re.match(kind, bytes([code])) else ord("?") for code in range(256))
-    for kind in (rb"[0-9A-Fa-f]", rb"[A-Za-z0-9+/_-]")
-)
 # Read backwards: the last word, and the numbers and hex bytes that may go on into it.
 _BYTE_OR_NUMBER = re.compile(r"[ ,:.]{1,2}(?:[0-9]|[A-Fa-f][0-9]|[A-Fa-f]{2}(?![A-Za-wyz]))")
 _LINE_BREAK = re.compile(r"(?:[ \t]{0,8}\n\r?|\r)[A-Za-z0-9+/_-](?=[A-Za-z0-9+/_-]{15})")
@@ -107,9 +104,9 @@ class EncodedStream:
 
 
 def _may_hold_run(text: str) -> bool:
-    """Little prose does, and these searches take a tenth of the pattern's time."""
+    """Little prose does."""
     plain = text.encode("ascii", "replace")
-    return b"x" * 14 in plain.translate(_BASE64) or b"x" * 11 in plain.translate(_HEX, b" .,:%\\x-")
+    return has_run(plain, BASE64, 14) or has_run(plain, HEX, 11, b" .,:%\\x-")
 
 
 def _unfinished(backwards: str) -> int:

@@ -165,18 +165,14 @@ class JsonLayout:
         elif finding.entity != "PERSON":
             own = self._party(path, keys, beside, is_personal=is_personal)
             if own is None and cue_words.JOB_TITLE.fullmatch(job) and not public.without_contact_words(key):
-                own = (
-                    None
-                    if self.people.hold(path) or finding.entity == "ADDRESS" or cue_words.PRIVATE_PLACE.search(key)
-                    else Party.STAFF
+                is_private = (
+                    self.people.hold(path) or finding.entity == "ADDRESS" or cue_words.PRIVATE_PLACE.search(key)
                 )
-            party = (
-                own
-                if not before.strip(", \0") or self._is_in_name_of_premises(key, before, after)
-                else None
-                if self.people.hold(path)
-                else party_before(sentences[-1])
-            )
+                own = None if is_private else Party.STAFF
+            if not before.strip(", \0") or self._is_in_name_of_premises(key, before, after):
+                party = own
+            elif not self.people.hold(path):
+                party = party_before(sentences[-1])
         elif not key or cue_words.NAME_LABEL.fullmatch(key):
             listed = holder or ("" if is_personal else cue_words.TOOL_VERB.sub("", self._tool))
             is_listed = public.lists_roles(listed, key, siblings) or cue_words.PERSON.search(listed) is not None

@@ -100,7 +100,7 @@ class Owners:
             entry.value = value  # The customer gets their own spelling back, not the one in somebody's document.
         was_restored = entry.restored
         entry.take(claim)
-        if entry.restored and not was_restored:
+        if not was_restored:
             self.variants.add(entry)
         entry.is_typed |= is_typed
         if passage.part == "result":

@@ -56,8 +56,7 @@ class RequestMasker:
         self._short, self._given = ShortValues(), GivenNames()
         for entry in self._vault.entries():
             self._look_out_for(entry.entity, entry.value)
-            if entry.restored:
-                self._owners.variants.add(entry)
+            self._owners.variants.add(entry)
 
     def declare(self, customer: Mapping[str, Sequence[str]]) -> None:
         policy = self._policy
@@ -69,8 +68,7 @@ class RequestMasker:
                 entry = self._vault.entry(entity, value, "declared", is_given=True)
                 entry.take(Claim(Source("declared"), Basis.DECLARED, restored=policy.shows("declared", entity)))
                 self._declared.add(entry)
-                if entry.restored:
-                    self._owners.variants.add(entry)
+                self._owners.variants.add(entry)
                 self._search_for(entry)
                 if entity != "PERSON" and policy.is_allowed(entity, value):
                     self._conversation.detector = policy.detector.without_allow_list

@@ -36,7 +36,7 @@ class Variants:
         self._addresses: dict[tuple[str, ...], dict[Entry, None]] = {}
 
     def add(self, entry: Entry) -> None:
-        if entry.entity in ("PERSON", "ADDRESS"):
+        if entry.restored and entry.entity in ("PERSON", "ADDRESS"):
             self._waiting[entry] = None
 
     def original(self, text: str, findings: Sequence[Finding], index: int) -> Entry | None:
